@@ -1,0 +1,169 @@
+//! The number-theoretic transform, up to three layers at a time in registers.
+//!
+//! Reduction is lazy, after Harvey. With m = 2q in a roomy ring and m = q otherwise, so that
+//! 2m < 2³², values stay below 2m on the way forward and below m on the way back.
+
+use std::arch::x86_64::*;
+
+use super::modular::{Constants, reduce, shoup, splat};
+use super::vector::{load, rows, rows_mut, store, transpose_8x8};
+use crate::core::ring::{Ring, Twiddles};
+
+type Row = [u32; 8];
+
+#[target_feature(enable = "avx2")]
+pub(in crate::core) fn forward(ring: &Ring, coefficients: &[i32], out: &mut [u32]) {
+    for (out, row) in rows_mut(out).iter_mut().zip(rows(coefficients)) {
+        store(out, _mm256_add_epi32(load(row), splat(ring.q)));
+    }
+    match ring.is_roomy() {
+        true => Transform::<true, true>::new(ring).run(rows_mut(out)),
+        false => Transform::<true, false>::new(ring).run(rows_mut(out)),
+    }
+}
+
+#[target_feature(enable = "avx2")]
+pub(in crate::core) fn inverse(ring: &Ring, values: &mut [u32]) {
+    match ring.is_roomy() {
+        true => Transform::<false, true>::new(ring).run(rows_mut(values)),
+        false => Transform::<false, false>::new(ring).run(rows_mut(values)),
+    }
+}
+
+#[target_feature(enable = "avx2")]
+pub(in crate::core) fn transpose(values: &mut [u32]) {
+    for block in values.as_chunks_mut::<64>().0 {
+        *block = bytemuck::must_cast(transpose_8x8(bytemuck::must_cast(*block)));
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Transform<const FORWARD: bool, const ROOMY: bool> {
+    q: __m256i,
+    m: __m256i,
+    roots: Twiddles,
+}
+
+impl<const FORWARD: bool, const ROOMY: bool> Transform<FORWARD, ROOMY> {
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn new(ring: &Ring) -> Self {
+        Self {
+            q: splat(ring.q),
+            m: splat(if ROOMY { 2 * ring.q } else { ring.q }),
+            roots: if FORWARD { ring.forward } else { ring.inverse },
+        }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn run(self, rows: &mut [Row]) {
+        match rows.len() {
+            64 => self.run_on::<64>(rows.first_chunk_mut().expect("just measured")),
+            128 => self.run_on::<128>(rows.first_chunk_mut().expect("just measured")),
+            _ => self.run_on::<256>(rows.first_chunk_mut().expect("n is 512, 1024 or 2048")),
+        }
+    }
+
+    /// The tree has three parts: up to two layers at the top, three in the middle, and six that
+    /// stay within a block of 64 values.
+    #[target_feature(enable = "avx2")]
+    fn run_on<const ROWS: usize>(self, rows: &mut [Row; ROWS]) {
+        let top = |rows: &mut [Row; ROWS]| match ROWS {
+            128 => self.strided_pass::<2, 64>(rows, 1, true),
+            256 => self.strided_pass::<4, 64>(rows, 1, true),
+            _ => {}
+        };
+        if FORWARD {
+            top(rows);
+        }
+        for (i, part) in rows.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+            let node = ROWS / 64 + i;
+            if FORWARD {
+                self.strided_pass::<8, 8>(part, node, ROWS == 64);
+            }
+            for (j, block) in part.as_chunks_mut().0.iter_mut().enumerate() {
+                self.block_pass(block, 8 * node + j);
+            }
+            if !FORWARD {
+                self.strided_pass::<8, 8>(part, node, ROWS == 64);
+            }
+        }
+        if !FORWARD {
+            top(rows);
+        }
+    }
+
+    /// The log₂ R layers below `node`, on rows that are `STRIDE` apart.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn strided_pass<const R: usize, const STRIDE: usize>(self, rows: &mut [Row], node: usize, is_top: bool) {
+        let rows = &mut rows[..R * STRIDE];
+        for first in 0..STRIDE {
+            let mut x = [self.q; R];
+            for (i, x) in x.iter_mut().enumerate() {
+                *x = load(&rows[first + i * STRIDE]);
+            }
+            self.layers(&mut x, node, |k| Constants::splat(self.roots.at(k)));
+            for (i, x) in x.into_iter().enumerate() {
+                store(&mut rows[first + i * STRIDE], if is_top && !FORWARD { self.m_to_q(x) } else { x });
+            }
+        }
+    }
+
+    /// The six layers below `node`: three across rows and, transposed, three within them.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn block_pass(self, block: &mut [Row; 8], node: usize) {
+        let shared = |k: usize| Constants::splat(self.roots.at(k));
+        let per_lane =
+            |k: usize| Constants::new(load(&rows(self.roots.values)[k]), load(&rows(self.roots.quotients)[k]));
+        let mut x: [__m256i; 8] = bytemuck::must_cast(*block);
+        if FORWARD {
+            self.layers(&mut x, node, shared);
+            x = transpose_8x8(x);
+            self.layers(&mut x, node, per_lane);
+            for x in &mut x {
+                *x = self.m_to_q(reduce(*x, self.m));
+            }
+        } else {
+            self.layers(&mut x, node, per_lane);
+            x = transpose_8x8(x);
+            self.layers(&mut x, node, shared);
+        }
+        *block = bytemuck::must_cast(x);
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn layers<const R: usize>(self, x: &mut [__m256i; R], node: usize, root: impl Fn(usize) -> Constants) {
+        for step in 0..R.ilog2() {
+            let depth = if FORWARD { step } else { R.ilog2() - 1 - step };
+            let half = R >> (depth + 1);
+            for butterfly in 0..R / 2 {
+                let group = butterfly >> half.ilog2();
+                let i = butterfly + group * half;
+                (x[i], x[i + half]) = self.butterfly(x[i], x[i + half], root((node << depth) + group));
+            }
+        }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn butterfly(self, x: __m256i, y: __m256i, root: Constants) -> (__m256i, __m256i) {
+        let times_root = |x| if ROOMY { shoup(x, root, self.q) } else { reduce(shoup(x, root, self.q), self.q) };
+        let difference = |x, y| _mm256_sub_epi32(_mm256_add_epi32(x, self.m), y);
+        if FORWARD {
+            let (x, y) = (reduce(x, self.m), times_root(y));
+            (_mm256_add_epi32(x, y), difference(x, y))
+        } else {
+            (reduce(_mm256_add_epi32(x, y), self.m), times_root(difference(x, y)))
+        }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn m_to_q(self, x: __m256i) -> __m256i {
+        if ROOMY { reduce(x, self.q) } else { x }
+    }
+}

@@ -1,0 +1,88 @@
+//! Noise and reconciliation for key exchange. The loops are shaped for the compiler's
+//! vectorizer, and are inlined so that the AVX2 back end can compile them again.
+
+const KEY_BITS: usize = 256;
+
+#[inline(always)]
+pub(in crate::core) fn binomial(stream: &[u8], k: u32, out: &mut [i32]) {
+    // The ones of the second half are k minus its zeros.
+    if k == 16 {
+        for (out, bytes) in out.iter_mut().zip(stream.as_chunks().0) {
+            *out = (u32::from_le_bytes(*bytes) ^ 0xffff_0000).count_ones() as i32 - 16;
+        }
+    } else {
+        for (out, &[a, b, c, d, e, f]) in out.iter_mut().zip(stream.as_chunks().0) {
+            *out = u64::from_le_bytes([a, b, c, !d, !e, !f, 0, 0]).count_ones() as i32 - 24;
+        }
+    }
+}
+
+#[inline(always)]
+pub(in crate::core) fn hints(q: i32, values: &[i32], coins: &[u8; 32], out: &mut [i32]) {
+    match values.len() / KEY_BITS {
+        4 => hints_in::<4>(q, rows(values), coins, out),
+        _ => hints_in::<2>(q, rows(values), coins, out),
+    }
+}
+
+#[inline(always)]
+pub(in crate::core) fn reconcile(q: i32, values: &[i32], hints: &[i32], out: &mut [u8; 32]) {
+    match values.len() / KEY_BITS {
+        4 => reconcile_in::<4>(q, rows(values), rows(hints), out),
+        _ => reconcile_in::<2>(q, rows(values), rows(hints), out),
+    }
+}
+
+/// Key bit i lives in column i of these rows.
+#[inline(always)]
+fn rows<const D: usize>(values: &[i32]) -> &[[i32; KEY_BITS]; D] {
+    values.as_chunks().0.first_chunk().expect("n is 512 or 1024")
+}
+
+/// The closest point of the lattice D̃_D to (8v + 4b)/2q, in that lattice's basis, modulo 4.
+#[inline(always)]
+fn hints_in<const D: usize>(q: i32, v: &[[i32; KEY_BITS]; D], coins: &[u8; 32], out: &mut [i32]) {
+    let out: &mut [[i32; KEY_BITS]; D] = out.as_chunks_mut().0.first_chunk_mut().expect("n hints");
+    // The last row holds the coins until the hints replace them.
+    for (bits, &byte) in out[D - 1].as_chunks_mut::<8>().0.iter_mut().zip(coins) {
+        for (i, bit) in bits.iter_mut().enumerate() {
+            *bit = i32::from(byte) >> i & 1;
+        }
+    }
+    for i in 0..KEY_BITS {
+        let (mut nearest, mut rest, mut distance) = ([0; D], [0; D], 0);
+        for j in 0..D {
+            let x = 8 * v[j][i] + 4 * out[D - 1][i];
+            // x < 9q, so counting the odd multiples of q up to x rounds x/2q without dividing.
+            nearest[j] = 4 + ((x - q) >> 31) + ((x - 3 * q) >> 31) + ((x - 5 * q) >> 31) + ((x - 7 * q) >> 31);
+            rest[j] = x - 2 * q * nearest[j];
+            distance += rest[j].abs();
+        }
+        let half_point_is_closer = !((distance - q * D as i32 / 2) >> 31);
+        let w = |j: usize| nearest[j] + ((rest[j] & half_point_is_closer) >> 31);
+        for (j, row) in out.iter_mut().enumerate().take(D - 1) {
+            row[i] = (w(j) - w(D - 1)) & 3;
+        }
+        out[D - 1][i] = (2 * w(D - 1) - half_point_is_closer) & 3;
+    }
+}
+
+#[inline(always)]
+fn reconcile_in<const D: usize>(q: i32, v: &[[i32; KEY_BITS]; D], r: &[[i32; KEY_BITS]; D], out: &mut [u8; 32]) {
+    let mut bits = [0u8; KEY_BITS];
+    for (i, bit) in bits.iter_mut().enumerate() {
+        let mut distance = 0;
+        for j in 0..D {
+            let point = r[D - 1][i] + if j < D - 1 { 2 * r[j][i] } else { 0 };
+            // |t| ≤ 9q, so the nearest multiple of 8q is 0 or ±8q.
+            let t = (8 * v[j][i] - q * point).abs();
+            distance += 4 * q - (4 * q - (8 * q - t).abs()).abs();
+        }
+        *bit = ((distance - 2 * q * D as i32) as u32 >> 31) as u8;
+    }
+    for (byte, bits) in out.iter_mut().zip(bits.as_chunks().0) {
+        // The product gathers the low bit of each byte in its top byte.
+        *byte = (u64::from_le_bytes(*bits).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    }
+    crate::secret::wipe(&mut bits);
+}

@@ -1,0 +1,97 @@
+use super::params::{self, Params};
+use super::sign::Nonce;
+use crate::core::backend::Kernels;
+use crate::core::engine::Engine;
+use crate::core::scheme::{OUT_OF_RANGE, Scheme, TOO_LARGE};
+use crate::core::testing::{bytes, engines, seed, sha256, vectors};
+use crate::core::xof;
+
+fn digest(p: &Params, message: &[u8]) -> Vec<u8> {
+    let mut digest = vec![0; p.revision.digest_bytes()];
+    xof::shake(Kernels::Portable, p.xof, &[message], &mut digest);
+    digest
+}
+
+/// Calls `check` for each edge case of this kind in the authors' seven sets.
+fn for_each_edge(kind: &str, check: impl Fn(&'static Params, &serde_json::Value, String)) {
+    let sets = vectors("qtesla-edges.json");
+    for p in &params::ALL[..7] {
+        for case in sets[p.about.name][kind].as_array().unwrap() {
+            check(p, case, format!("{} {}", p.about.name, case["kind"]));
+        }
+    }
+}
+
+#[test]
+fn rare_signing_cases_give_their_bytes_on_every_back_end_and_thread_count() {
+    for engine in engines(&[1, 2, 3]) {
+        for_each_edge("sign", |p, case, what| {
+            let keys = p.generate(&engine, &seed(&case["pre_seed"]));
+            assert_eq!(sha256(&keys.public), case["public_key_sha256"], "{what} {engine:?}");
+            assert_eq!(sha256(&keys.secret), case["secret_key_sha256"], "{what} {engine:?}");
+            assert_eq!(p.public_key_of(&engine, &keys.secret).unwrap(), keys.public, "{what} {engine:?}");
+            let digest = digest(p, &bytes(&case["message"]));
+            let signed = p.signer(&engine, &keys.secret).sign(&engine, &digest, &seed(&case["r"]));
+            assert_eq!(sha256(&signed.signature), case["signature_sha256"], "{what} {engine:?}");
+            assert_eq!(signed.attempts, case["attempts"], "{what} {engine:?}");
+            assert!(p.verifier(&engine, &keys.public).verify(&engine, &digest, &signed.signature), "{what} {engine:?}");
+        });
+    }
+}
+
+#[test]
+fn rare_verification_cases_give_their_verdicts() {
+    for engine in engines(&[1, 2]) {
+        for_each_edge("verify", |p, case, what| {
+            let public = p.generate(&engine, &seed(&case["pre_seed"])).public;
+            let (digest, signature) = (digest(p, &bytes(&case["message"])), bytes(&case["signature"]));
+            assert_eq!(p.verifier(&engine, &public).verify(&engine, &digest, &signature), case["valid"], "{what}");
+        });
+    }
+}
+
+#[test]
+fn after_counter_255_attempts_go_on_from_a_new_rand() {
+    use ::shake::digest::ExtendableOutput;
+    let mut nonce = Nonce { rand: [9; 32], counter: 254 };
+    nonce.advance(&params::P_III, Kernels::Portable);
+    assert_eq!((nonce.rand, nonce.counter), ([9; 32], 255));
+    nonce.advance(&params::P_III, Kernels::Portable);
+    let mut expected = [0; 32];
+    ::shake::Shake256::digest_xof([9; 32], &mut expected);
+    assert_eq!((nonce.rand, nonce.counter), (expected, 1));
+}
+
+#[test]
+fn public_value_of_q_is_refused_and_q_minus_one_is_not() {
+    for (p, engine) in params::ALL.into_iter().flat_map(|p| engines(&[1]).into_iter().map(move |engine| (p, engine))) {
+        for (last, verdict) in [(p.ring.q - 1, Ok(())), (p.ring.q, Err(OUT_OF_RANGE))] {
+            let (mut t, mut packed) = (vec![0; p.k * p.n()], vec![0; p.sizes().public_key]);
+            t[p.k * p.n() - 1] = last as i32;
+            engine.kernels.pack_into(&t, p.t_width(), &mut packed);
+            assert_eq!(p.check_public_key(&engine, &packed), verdict);
+        }
+    }
+}
+
+#[test]
+fn secret_key_is_refused_one_past_the_bound_of_any_polynomial() {
+    let engine = Engine::default();
+    for p in [&params::III_SPEED, &params::P_I_2019] {
+        for (polynomial, past) in (0..=p.k).flat_map(|polynomial| [(polynomial, 0), (polynomial, 1)]) {
+            let sum = (if polynomial == 0 { p.l_s } else { p.l_e } + past) as usize;
+            let (mut values, mut packed) = (vec![0; (p.k + 1) * p.n()], vec![0; p.sizes().secret_key]);
+            (0..sum).for_each(|i| values[polynomial * p.n() + i % p.h] -= 1);
+            engine.kernels.pack_into(&values, p.secret_width(), &mut packed);
+            assert_eq!(p.public_key_of(&engine, &packed).err(), (past == 1).then_some(TOO_LARGE));
+        }
+    }
+}
+
+#[test]
+fn secret_key_with_another_keys_hash_is_refused() {
+    let engine = Engine::default();
+    let mut secret = params::P_I.generate(&engine, &[1; 32]).secret;
+    *secret.last_mut().unwrap() ^= 1;
+    assert!(params::P_I.public_key_of(&engine, &secret).unwrap_err().contains("another public key"));
+}

@@ -1,0 +1,70 @@
+use super::wide_gaussian::{Distribution, Sampler};
+use crate::core::backend::Kernels;
+use crate::core::qtesla::params::{self as qtesla, Params};
+use crate::core::testing::{Random, assert_deviation};
+use crate::core::{tesla, tesla_sharp};
+
+fn threshold(p: &Params, j: usize) -> u128 {
+    let [high, low] = p.gaussian.thresholds[j - 1];
+    let low_bits = if p.gaussian.two_words { 63 - u32::from(p.gaussian.two_limbs_a_word) } else { 0 };
+    (high as u128) << low_bits | low as u128
+}
+
+/// The expected values were computed with 90-digit decimals.
+#[test]
+fn gaussian_tables_are_right_to_the_last_bit() {
+    assert_eq!(threshold(&qtesla::I, 1), 0x023a1b3f94933202);
+    assert_eq!(threshold(&qtesla::P_I, 1), 0x0300f915280663d4);
+    assert_eq!(threshold(&qtesla::P_III, 1), 0x00c03e454a0198f5170d81c61e75fca7);
+    assert_eq!(threshold(&qtesla::P_III, 60), 0xfffffffffd43e8c58c2b2ccd79dc24b);
+    assert_eq!(threshold(&qtesla::P_III, 109), 0xffffffffffffffffffffffffffffffb);
+    assert_eq!(threshold(&qtesla::III_SPEED, 100), 0x3fffffffffffffffffccdecd3b50b2d5);
+    assert_eq!(threshold(&qtesla::III_SIZE, 50), 0x3fffffffe76466a345262801843ea003);
+}
+
+#[test]
+fn table_sampler_has_the_deviation_of_each_set() {
+    for (p, sigma) in qtesla::ALL.iter().zip([22.93, 10.2, 7.64, 8.5, 8.5, 8.5, 8.5, 8.5]) {
+        let mut samples = vec![0; 1 << 19];
+        Kernels::best().gaussian(&Random(1).bytes(samples.len() * p.gaussian.sample_bytes()), p.gaussian, &mut samples);
+        assert_deviation(&samples.into_iter().map(i32::from).collect::<Vec<_>>(), sigma);
+    }
+}
+
+#[test]
+fn wide_sampler_has_the_deviation_of_each_set_and_the_right_weight_at_zero() {
+    let distributions =
+        tesla::params::ALL.map(|p| p.gaussian).into_iter().chain(tesla_sharp::params::ALL.map(|p| p.gaussian));
+    for (distribution, sigma) in distributions.zip([114.0, 55.0, 134.19, 139.29]) {
+        let mut samples = vec![0; 1 << 20];
+        Sampler::new(Kernels::best(), distribution, "test", &[1; 32], b'S', 0).fill(&mut samples);
+        let zeros = samples.iter().filter(|&&x| x == 0).count() as f64;
+        let expected = samples.len() as f64 / (sigma * std::f64::consts::TAU.sqrt());
+        assert!((zeros - expected).abs() < 5.0 * expected.sqrt(), "{zeros} zeros, not {expected}");
+        assert_deviation(&samples.into_iter().map(i32::from).collect::<Vec<_>>(), sigma);
+    }
+}
+
+/// The expected values were computed with 90-digit decimals.
+#[test]
+fn keep_probability_is_within_two_to_the_minus_sixty() {
+    let (tesla, sharp) = (Distribution::with_sigma(114, 135), Distribution::binary(158));
+    for (distribution, x, z, expected) in [
+        (tesla, 0, 0, 1 << 63),
+        (tesla, 0, 1, 9223017189416641073),
+        (tesla, 3, 500, 314026224371205827),
+        (tesla, 1, 269, 1139871903294419423),
+        (sharp, 2, 400, 1736358686554120195),
+        (sharp, 7, 7 * 158, 1 << 63),
+    ] {
+        assert!(distribution.keep_probability(x, z).abs_diff(expected) <= 8, "x = {x}, z = {z}");
+    }
+}
+
+#[test]
+fn values_that_eleven_bits_cannot_hold_are_dropped() {
+    let in_stripe_six = |offset: u64| [0xffff_ffff_f5c5_89e7, (u64::MAX / 158 * offset + (1 << 40)) & !1, 0];
+    let distribution = tesla_sharp::params::I.gaussian;
+    assert_eq!(distribution.trial(in_stripe_six(75)), (1023, true));
+    assert_eq!(distribution.trial(in_stripe_six(76)), (1024, false));
+}

@@ -1,0 +1,115 @@
+//! What every signature scheme offers to the rest of the library.
+
+use std::fmt;
+
+use super::engine::Engine;
+use super::xof::Strength;
+use crate::secret::Buffer;
+
+/// How far a parameter set can be relied on. None of them is a standard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// One of the authors' final sets.
+    Current,
+    /// Replaced by a later revision.
+    Superseded,
+    /// Withdrawn by its authors.
+    Withdrawn,
+    /// For study and measurement only.
+    Research,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Current => "current",
+            Self::Superseded => "superseded",
+            Self::Withdrawn => "withdrawn",
+            Self::Research => "research",
+        })
+    }
+}
+
+/// The facts about a set that are not arithmetic.
+#[derive(Clone, Copy)]
+pub(crate) struct About {
+    pub(crate) name: &'static str,
+    pub(crate) status: Status,
+    /// Why the status is not "current".
+    pub(crate) caution: Option<&'static str>,
+    pub(crate) claimed_security: &'static str,
+    /// The last arc of Bouncy Castle's object identifier.
+    pub(crate) der_arc: Option<u32>,
+}
+
+/// The lengths of the packed forms, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Sizes {
+    pub(crate) public_key: usize,
+    pub(crate) secret_key: usize,
+    pub(crate) signature: usize,
+}
+
+/// A hash through which a scheme reads its messages, so that they can be streamed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Prehash {
+    pub(crate) strength: Strength,
+    pub(crate) bytes: usize,
+}
+
+pub(crate) struct PackedKeys {
+    pub(crate) public: Vec<u8>,
+    pub(crate) secret: Buffer<u8>,
+}
+
+pub(crate) struct Signed {
+    pub(crate) signature: Vec<u8>,
+    #[cfg_attr(not(test), allow(dead_code, reason = "tests and benchmarks count attempts"))]
+    pub(crate) attempts: usize,
+}
+
+/// Why a key from outside is refused.
+pub(crate) type KeyFlaw = &'static str;
+
+pub(crate) const OUT_OF_RANGE: KeyFlaw = "it holds a value that is out of range for the modulus";
+pub(crate) const TOO_LARGE: KeyFlaw = "its secret values are too large, so that signing would leak them";
+
+/// A parameter set of a signature scheme. Packed keys and signatures have the lengths of
+/// [`Scheme::sizes`], and keys to be prepared were generated or checked here.
+pub(crate) trait Scheme: Sync {
+    fn about(&self) -> &About;
+
+    fn sizes(&self) -> Sizes;
+
+    /// If there is one, signers and verifiers are given the message's hash in its place.
+    fn prehash(&self) -> Option<Prehash> {
+        None
+    }
+
+    /// Whether a seed gives the same keys in every release, so that a file may hold it alone.
+    fn has_stable_seeds(&self) -> bool {
+        false
+    }
+
+    fn generate(&'static self, engine: &Engine, seed: &[u8; 32]) -> PackedKeys;
+
+    fn check_public_key(&'static self, engine: &Engine, public: &[u8]) -> Result<(), KeyFlaw>;
+
+    /// Checks a secret key from outside, and computes its public key.
+    fn public_key_of(&'static self, engine: &Engine, secret: &[u8]) -> Result<Vec<u8>, KeyFlaw>;
+
+    fn signer(&'static self, engine: &Engine, secret: &[u8]) -> Box<dyn Signer>;
+
+    fn verifier(&'static self, engine: &Engine, public: &[u8]) -> Box<dyn Verifier>;
+}
+
+/// A secret key, expanded for signing.
+pub(crate) trait Signer: Send + Sync {
+    fn sign(&self, engine: &Engine, message: &[u8], coins: &[u8; 32]) -> Signed;
+}
+
+/// A public key, expanded for verifying.
+pub(crate) trait Verifier: Send + Sync {
+    fn verify(&self, engine: &Engine, message: &[u8], signature: &[u8]) -> bool;
+}

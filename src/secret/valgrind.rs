@@ -1,0 +1,42 @@
+//! Tells valgrind's memcheck which bytes are secret ("undefined"), so that it reports every
+//! branch and address that depends on them.
+//!
+//! A request is a few instructions that do nothing on a real processor. They are part of every
+//! x86-64 build, so the code that is checked is the code that is shipped.
+
+/// Memcheck's request numbers.
+#[derive(Clone, Copy)]
+pub(crate) enum Mark {
+    #[allow(dead_code, reason = "only the constant-time check marks secrets")]
+    Undefined = 0x4d43_0001,
+    Defined = 0x4d43_0002,
+}
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+#[inline(always)]
+pub(crate) fn mark<T>(mark: Mark, start: *const T, len: usize) {
+    let request = [mark as usize, start.expose_provenance(), len, 0, 0, 0];
+    // SAFETY: the rotations add up to 128 bits and the exchange is of a register with itself,
+    // so only the flags change. Valgrind reads `request` and answers in rdx, declared an output.
+    unsafe {
+        std::arch::asm!(
+            "rol rdi, 3",
+            "rol rdi, 13",
+            "rol rdi, 61",
+            "rol rdi, 51",
+            "xchg rbx, rbx",
+            in("rax") request.as_ptr(),
+            out("rdx") _,
+            out("rdi") _,
+            options(nostack),
+        );
+    }
+}
+
+/// Elsewhere a request only keeps the compiler from seeing through a declassification.
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+pub(crate) fn mark<T>(_mark: Mark, start: *const T, _len: usize) {
+    std::hint::black_box(start);
+}
