@@ -1,0 +1,79 @@
+//! What a signer says about a file.
+
+use crate::encoding::fields::{Reader, put_field};
+use crate::{Error, Result};
+
+const MOST_TEXT_BYTES: usize = 1024;
+/// The first second of the year 10000.
+const END_OF_TIME: u64 = 253_402_300_800;
+
+/// The time, name and comment that are signed with a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Claims {
+    time: u64,
+    name: Vec<u8>,
+    comment: String,
+}
+
+impl Claims {
+    /// A time in seconds since 1970, before the year 10000, with no name and no comment.
+    pub fn at(time: u64) -> Result<Self> {
+        if time >= END_OF_TIME {
+            return Err(Error::past_limit("the time of signing", "the year 9999"));
+        }
+        Ok(Self { time, name: Vec::new(), comment: String::new() })
+    }
+
+    /// Sets the file's name, which is the last component of its path, in up to 1024 bytes.
+    pub fn with_name(self, name: &[u8]) -> Result<Self> {
+        check_length("the name", name)?;
+        Ok(Self { name: name.to_vec(), ..self })
+    }
+
+    /// Sets the comment: up to 1024 bytes, without control characters.
+    pub fn with_comment(self, comment: &str) -> Result<Self> {
+        check_length("the comment", comment.as_bytes())?;
+        if let Some(control) = comment.chars().find(|c| c.is_control()) {
+            return Err(Error::InvalidArgument(format!("the comment holds the control character {control:?}")));
+        }
+        Ok(Self { comment: comment.into(), ..self })
+    }
+
+    /// When the signer claims to have signed, in seconds since 1970.
+    pub fn time(&self) -> u64 {
+        self.time
+    }
+
+    /// The file's name, which need not be UTF-8.
+    pub fn name(&self) -> Option<&[u8]> {
+        (!self.name.is_empty()).then_some(&self.name)
+    }
+
+    /// The comment.
+    pub fn comment(&self) -> Option<&str> {
+        (!self.comment.is_empty()).then_some(&self.comment)
+    }
+
+    pub(super) fn read(reader: &mut Reader) -> Result<Self> {
+        let claims = Self::at(u64::from_be_bytes(reader.array("time")?))?.with_name(reader.field("name")?)?;
+        let comment = str::from_utf8(reader.field("comment")?);
+        let comment = comment.map_err(|_| Error::Malformed("the comment is not UTF-8".into()))?;
+        claims.with_comment(comment).map_err(|error| match error {
+            Error::InvalidArgument(cause) => Error::Malformed(cause),
+            other => other,
+        })
+    }
+
+    pub(super) fn write(&self, body: &mut Vec<u8>) {
+        body.extend(self.time.to_be_bytes());
+        put_field(body, &self.name);
+        put_field(body, self.comment.as_bytes());
+    }
+}
+
+fn check_length(what: &str, text: &[u8]) -> Result<()> {
+    match text.len() {
+        ..=MOST_TEXT_BYTES => Ok(()),
+        _ => Err(Error::past_limit(what, format_args!("{MOST_TEXT_BYTES} bytes"))),
+    }
+}

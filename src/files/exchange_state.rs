@@ -1,0 +1,29 @@
+//! The file that holds a key exchange's secret between its first and last step.
+
+use zeroize::Zeroizing;
+
+use super::block::{header, read_document, read_header};
+use crate::core::newhope::params::SEED_BYTES;
+use crate::encoding::fields::{Reader, put_field};
+use crate::{Kind, Result, kex};
+
+impl kex::Secret {
+    /// Turns the secret into text, for another process to finish the exchange. Whoever stores the
+    /// text must see to it that it is used once only.
+    pub fn into_armor(self) -> Zeroizing<String> {
+        let mut body = Zeroizing::new(header(self.algorithm(), 4 + SEED_BYTES));
+        put_field(&mut body, &self.noise_seed);
+        Zeroizing::new(Kind::ExchangeState.armor(&body))
+    }
+
+    /// Reads what [`into_armor`](Self::into_armor) wrote.
+    pub fn from_armor(text: impl AsRef<[u8]>) -> Result<Self> {
+        let document = read_document(text.as_ref())?;
+        let body = Kind::ExchangeState.decode(&document, &Kind::ExchangeState.only_block_in(&document)?)?;
+        let mut reader = Reader::new(&body);
+        let named = |name: &[u8]| kex::Algorithm::all().find(|set| set.params().name.as_bytes() == name);
+        let algorithm = read_header(&mut reader, named)?;
+        let seed = reader.last_field("secret", SEED_BYTES)?;
+        Ok(Self::from_seed(algorithm, seed.first_chunk().expect("its length was checked")))
+    }
+}

@@ -1,0 +1,82 @@
+//! Protecting a secret with a passphrase: Argon2id, then ChaCha20-Poly1305.
+
+use chacha20poly1305::{AeadInOut, ChaCha20Poly1305, KeyInit};
+use zeroize::Zeroizing;
+
+use crate::encoding::fields::Reader;
+use crate::keys::fresh_bytes;
+use crate::secret::Buffer;
+use crate::{Error, Result};
+
+pub(super) const TAG_BYTES: usize = 16;
+/// The salt is new at every write, so a key never meets this nonce twice.
+const NONCE: [u8; 12] = [0; 12];
+
+/// How a passphrase becomes the cipher's key.
+pub(super) struct Protection {
+    cost: argon2::Params,
+    salt: [u8; 16],
+}
+
+impl Protection {
+    pub(super) fn fresh() -> Result<Self> {
+        Self::new(65536, 3, 4, *fresh_bytes()?)
+    }
+
+    fn new(memory_kib: u32, passes: u32, lanes: u32, salt: [u8; 16]) -> Result<Self> {
+        let costs =
+            [(memory_kib, 1 << 20, "KiB of memory", "1 GiB"), (passes, 16, "passes", "16"), (lanes, 16, "lanes", "16")];
+        if let Some((value, _, unit, limit)) = costs.into_iter().find(|(value, most, ..)| value > most) {
+            return Err(Error::past_limit(&format!("its Argon2id cost of {value} {unit}"), limit));
+        }
+        let invalid = |error| Error::Malformed(format!("its Argon2id costs are invalid: {error}"));
+        Ok(Self { cost: argon2::Params::new(memory_kib, passes, lanes, Some(32)).map_err(invalid)?, salt })
+    }
+
+    pub(super) fn read(reader: &mut Reader) -> Result<Self> {
+        Self::new(reader.u32("memory cost")?, reader.u32("passes")?, reader.u32("lanes")?, reader.array("salt")?)
+    }
+
+    pub(super) fn write(&self, body: &mut Vec<u8>) {
+        for cost in [self.cost.m_cost(), self.cost.t_cost(), self.cost.p_cost()] {
+            body.extend(cost.to_be_bytes());
+        }
+        body.extend(self.salt);
+    }
+
+    /// The ciphertext and its tag, which also covers `header`.
+    pub(super) fn seal(&self, passphrase: &str, header: &[u8], secret: &[u8]) -> Result<Buffer<u8>> {
+        let mut sealed = Buffer::new(secret.len() + TAG_BYTES);
+        let (text, tag) = sealed.split_at_mut(secret.len());
+        text.copy_from_slice(secret);
+        let computed = self.cipher(passphrase)?.encrypt_inout_detached(&NONCE.into(), header, text.into());
+        tag.copy_from_slice(&computed.expect("a key is far shorter than the cipher's limit"));
+        Ok(sealed)
+    }
+
+    pub(super) fn open(&self, passphrase: &str, header: &[u8], sealed: &[u8]) -> Result<Buffer<u8>> {
+        let (text, tag) = sealed.split_last_chunk::<TAG_BYTES>().ok_or(Error::WrongPassphrase)?;
+        let mut secret = Buffer::copy_of(text);
+        let opened =
+            self.cipher(passphrase)?.decrypt_inout_detached(&NONCE.into(), header, (&mut *secret).into(), tag.into());
+        opened.map(|()| secret).map_err(|_| Error::WrongPassphrase)
+    }
+
+    fn cipher(&self, passphrase: &str) -> Result<ChaCha20Poly1305> {
+        if passphrase.is_empty() {
+            return Err(Error::InvalidArgument("the passphrase is empty".into()));
+        }
+        let mut memory = Zeroizing::new(Vec::new());
+        memory.try_reserve_exact(self.cost.block_count()).map_err(|_| {
+            let cause = format!("the {} KiB of memory that Argon2id needs are not available", self.cost.m_cost());
+            std::io::Error::new(std::io::ErrorKind::OutOfMemory, cause)
+        })?;
+        memory.resize(self.cost.block_count(), argon2::Block::new());
+
+        let mut key = Zeroizing::new([0; 32]);
+        argon2::Argon2::new(argon2::Algorithm::Argon2id, argon2::Version::V0x13, self.cost.clone())
+            .hash_password_into_with_memory(passphrase.as_bytes(), &self.salt, &mut *key, &mut *memory)
+            .map_err(|error| Error::InvalidArgument(format!("the passphrase cannot be used: {error}")))?;
+        Ok(ChaCha20Poly1305::new((&*key).into()))
+    }
+}

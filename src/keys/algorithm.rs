@@ -1,0 +1,160 @@
+//! The list of signature algorithms.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::hybrid;
+use crate::core::scheme::{Scheme, Status};
+use crate::core::{qtesla, tesla, tesla_sharp};
+use crate::{Error, Result};
+
+fn schemes() -> impl Iterator<Item = &'static dyn Scheme> {
+    let qtesla = qtesla::params::ALL.iter().map(|&set| set as &dyn Scheme);
+    let tesla_sharp = tesla_sharp::params::ALL.iter().map(|&set| set as &dyn Scheme);
+    let tesla = tesla::params::ALL.iter().map(|&set| set as &dyn Scheme);
+    qtesla.chain(tesla_sharp).chain(tesla)
+}
+
+/// A parameter set of a signature scheme, alone or paired with Ed25519.
+///
+/// Parsing ignores letter case, and `qTESLA-` may be left out. The default is qTESLA-p-III.
+///
+/// ```
+/// let algorithm: qtesla::Algorithm = "p-i".parse()?;
+/// assert_eq!(algorithm.signature_len(), 2592);
+/// assert_eq!(algorithm.with_ed25519()?.to_string(), "qTESLA-p-I+Ed25519");
+/// # Ok::<(), qtesla::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Algorithm {
+    index: usize,
+    hybrid: bool,
+}
+
+impl Algorithm {
+    /// Every parameter set, without the hybrids. Later releases may add to it.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..schemes().count()).map(|index| Self { index, hybrid: false })
+    }
+
+    /// The hybrid of this qTESLA set and Ed25519, whose signatures hold one of each.
+    pub fn with_ed25519(self) -> Result<Self> {
+        // The Ed25519 key comes from the seed, so the seed must be what a key file stores.
+        if !self.scheme().has_stable_seeds() {
+            return Err(Error::Unsupported(format!("only the qTESLA sets pair with Ed25519, and {self} is not one")));
+        }
+        Ok(Self { hybrid: true, ..self })
+    }
+
+    /// Whether Ed25519 signs too.
+    pub fn is_hybrid(self) -> bool {
+        self.hybrid
+    }
+
+    /// Whether it takes a [`MessageStream`](crate::MessageStream): the qTESLA sets, without Ed25519.
+    pub fn can_stream(self) -> bool {
+        self.scheme().prehash().is_some() && !self.hybrid
+    }
+
+    /// The standing of the parameter set.
+    pub fn status(self) -> Status {
+        self.scheme().about().status
+    }
+
+    /// Why the status is not [`Status::Current`].
+    pub fn caution(self) -> Option<&'static str> {
+        self.scheme().about().caution
+    }
+
+    /// The security that the set's authors claim, in words.
+    pub fn claimed_security(self) -> &'static str {
+        self.scheme().about().claimed_security
+    }
+
+    /// The bytes in a packed public key.
+    pub fn public_key_len(self) -> usize {
+        self.scheme().sizes().public_key + usize::from(self.hybrid) * hybrid::PUBLIC_KEY_BYTES
+    }
+
+    /// The bytes in a packed secret key. A hybrid has none.
+    pub fn secret_key_len(self) -> Option<usize> {
+        (!self.hybrid).then(|| self.scheme().sizes().secret_key)
+    }
+
+    /// The bytes in a packed signature.
+    pub fn signature_len(self) -> usize {
+        self.scheme().sizes().signature + usize::from(self.hybrid) * hybrid::SIGNATURE_BYTES
+    }
+
+    pub(crate) fn scheme(self) -> &'static dyn Scheme {
+        schemes().nth(self.index).expect("indices come from this list")
+    }
+
+    /// The algorithm that a file names. Files spell names exactly.
+    pub(crate) fn from_exact_name(name: &[u8]) -> Option<Self> {
+        Self::all_with_hybrids().find(|algorithm| algorithm.to_string().as_bytes() == name)
+    }
+
+    fn all_with_hybrids() -> impl Iterator<Item = Self> {
+        Self::all().chain(Self::all().filter_map(|algorithm| algorithm.with_ed25519().ok()))
+    }
+
+    /// Checks the length of a packed key, and names the sets that it would fit.
+    pub(super) fn check_key_length(
+        self,
+        what: &str,
+        found: usize,
+        length: impl Fn(Self) -> Option<usize>,
+    ) -> Result<()> {
+        let expected = length(self).ok_or_else(|| self.no_packed_secret())?;
+        if found == expected {
+            return Ok(());
+        }
+        let fitting: Vec<_> =
+            Self::all().filter(|&set| length(set) == Some(found)).map(|set| set.to_string()).collect();
+        let hint = if fitting.is_empty() { String::new() } else { format!(", which fits {}", fitting.join(" or ")) };
+        Err(Error::InvalidKey(format!("a {self} {what} has {expected} bytes, but this has {found}{hint}")))
+    }
+
+    pub(super) fn no_packed_secret(self) -> Error {
+        Error::Unsupported(format!("{self} is a hybrid, which has no packed secret key"))
+    }
+}
+
+impl Default for Algorithm {
+    fn default() -> Self {
+        let is_default = |set: &Self| set.scheme().about().name == qtesla::params::P_III.about.name;
+        Self::all().find(is_default).expect("the default is in the list")
+    }
+}
+
+impl fmt::Display for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&[self.scheme().about().name, if self.hybrid { hybrid::NAME_SUFFIX } else { "" }].concat())
+    }
+}
+
+impl fmt::Debug for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Algorithm {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let is_named = |algorithm: &Self| {
+            let name = algorithm.to_string();
+            [&name, name.trim_start_matches("qTESLA-")].iter().any(|name| name.eq_ignore_ascii_case(text.trim()))
+        };
+        Self::all_with_hybrids().find(is_named).ok_or_else(|| {
+            let known: Vec<_> = Self::all().map(|algorithm| algorithm.to_string()).collect();
+            Error::UnknownAlgorithm(format!(
+                "unknown parameter set; the known ones are {} (a qTESLA set may end in {})",
+                known.join(", "),
+                hybrid::NAME_SUFFIX
+            ))
+        })
+    }
+}

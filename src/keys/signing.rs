@@ -1,0 +1,155 @@
+//! Secret keys.
+
+use std::fmt;
+
+use zeroize::Zeroizing;
+
+use super::{Message, fresh_bytes, hybrid};
+use crate::core::scheme::Signer;
+use crate::secret::Buffer;
+use crate::{Algorithm, Engine, Error, MessageStream, Randomness, Result, Signature, VerifyingKey};
+
+/// A secret key in its packed form, with its public key. It is wiped when dropped.
+#[derive(Clone)]
+pub struct SigningKey {
+    /// Kept if the algorithm's key files store seeds.
+    seed: Option<Buffer<u8>>,
+    packed: Buffer<u8>,
+    public: VerifyingKey,
+}
+
+impl SigningKey {
+    /// A new key, from the operating system's randomness.
+    pub fn generate(algorithm: Algorithm) -> Result<Self> {
+        Ok(Self::from_seed(algorithm, &*fresh_bytes()?))
+    }
+
+    /// The key that a secret, uniformly random `seed` stands for.
+    ///
+    /// For the qTESLA sets this is the authors' pre-seed, and gives the same key in every release.
+    /// The samplers of TESLA and TESLA# are not fixed to the last bit: store those keys themselves.
+    pub fn from_seed(algorithm: Algorithm, seed: &[u8; 32]) -> Self {
+        let engine = Engine::current();
+        let mut keys = algorithm.scheme().generate(&engine, seed);
+        if algorithm.is_hybrid() {
+            keys.public.extend(hybrid::SigningKey::from_seed(engine.kernels, seed).public_key());
+        }
+        Self {
+            seed: algorithm.scheme().has_stable_seeds().then(|| Buffer::copy_of(seed)),
+            packed: keys.secret,
+            public: VerifyingKey::trusting(algorithm, keys.public),
+        }
+    }
+
+    /// Reads a packed secret key, and refuses one that is inconsistent or that signing would leak.
+    pub fn from_bytes(algorithm: Algorithm, packed: &[u8]) -> Result<Self> {
+        algorithm.check_key_length("secret key", packed.len(), Algorithm::secret_key_len)?;
+        let invalid = |flaw| Error::InvalidKey(format!("this is no valid {algorithm} secret key: {flaw}"));
+        let public = algorithm.scheme().public_key_of(&Engine::current(), packed).map_err(invalid)?;
+        Ok(Self { seed: None, packed: Buffer::copy_of(packed), public: VerifyingKey::trusting(algorithm, public) })
+    }
+
+    /// The packed secret key. A hybrid has none.
+    pub fn to_bytes(&self) -> Result<Zeroizing<Vec<u8>>> {
+        match self.algorithm().is_hybrid() {
+            true => Err(self.algorithm().no_packed_secret()),
+            false => Ok(Zeroizing::new(self.packed.to_vec())),
+        }
+    }
+
+    /// The key's algorithm.
+    pub fn algorithm(&self) -> Algorithm {
+        self.public.algorithm()
+    }
+
+    /// The public key.
+    pub fn verifying_key(&self) -> &VerifyingKey {
+        &self.public
+    }
+
+    /// Signs a raw message, as [`PreparedSigningKey::sign`] does with fresh randomness.
+    pub fn sign(&self, message: &[u8]) -> Result<Signature> {
+        self.prepare().sign(message, Randomness::Fresh)
+    }
+
+    /// Does the work that every signature with this key shares.
+    pub fn prepare(&self) -> PreparedSigningKey {
+        let (algorithm, engine) = (self.algorithm(), Engine::current());
+        let hybrid_seed = self.seed().filter(|_| algorithm.is_hybrid());
+        PreparedSigningKey {
+            algorithm,
+            lattice: algorithm.scheme().signer(&engine, &self.packed),
+            ed25519: hybrid_seed.map(|seed| hybrid::SigningKey::from_seed(engine.kernels, seed)),
+        }
+    }
+
+    pub(crate) fn seed(&self) -> Option<&[u8]> {
+        self.seed.as_deref()
+    }
+
+    pub(crate) fn packed(&self) -> &[u8] {
+        &self.packed
+    }
+}
+
+/// A secret key that is expanded for signing. Threads may share it. It is wiped when dropped.
+///
+/// ```
+/// use qtesla::{Algorithm, Randomness, SigningKey};
+///
+/// let key = SigningKey::generate(Algorithm::default())?;
+/// let (signer, verifier) = (key.prepare(), key.verifying_key().prepare());
+/// for message in ["one", "two", "three"] {
+///     let signature = signer.sign(message.as_bytes(), Randomness::Fresh)?;
+///     verifier.verify(message.as_bytes(), &signature)?;
+/// }
+/// # Ok::<(), qtesla::Error>(())
+/// ```
+pub struct PreparedSigningKey {
+    algorithm: Algorithm,
+    lattice: Box<dyn Signer>,
+    ed25519: Option<hybrid::SigningKey>,
+}
+
+impl PreparedSigningKey {
+    /// The key's algorithm.
+    pub fn algorithm(&self) -> Algorithm {
+        self.algorithm
+    }
+
+    /// Signs a raw message. One that starts with `qtesla file signature` and a zero byte is
+    /// refused, since its signature could be turned into that of a file.
+    pub fn sign(&self, message: &[u8], randomness: Randomness) -> Result<Signature> {
+        self.sign_raw(message, &*randomness.coins()?)
+    }
+
+    /// The same for a message that came in pieces.
+    pub fn sign_stream(&self, message: MessageStream, randomness: Randomness) -> Result<Signature> {
+        Ok(self.sign_message(&Engine::current(), &message.finish(self.algorithm)?, &*randomness.coins()?))
+    }
+
+    pub(super) fn sign_raw(&self, message: &[u8], coins: &[u8; 32]) -> Result<Signature> {
+        let engine = Engine::current();
+        Ok(self.sign_message(&engine, &Message::raw(self.algorithm, engine.kernels, message)?, coins))
+    }
+
+    pub(crate) fn sign_message(&self, engine: &Engine, message: &Message, coins: &[u8; 32]) -> Signature {
+        let mut signature = self.lattice.sign(engine, &message.for_scheme, coins).signature;
+        if let Some(ed25519) = &self.ed25519 {
+            signature.extend(ed25519.sign(message.whole));
+        }
+        signature.into()
+    }
+}
+
+impl fmt::Debug for SigningKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SigningKey").field("algorithm", &self.algorithm()).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for PreparedSigningKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PreparedSigningKey").field("algorithm", &self.algorithm).finish_non_exhaustive()
+    }
+}

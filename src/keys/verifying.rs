@@ -1,0 +1,112 @@
+//! Public keys.
+
+use std::fmt;
+
+use super::{Message, hybrid};
+use crate::core::scheme::Verifier;
+use crate::{Algorithm, Engine, Error, MessageStream, Result, Signature};
+
+/// A public key in its packed form.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct VerifyingKey {
+    algorithm: Algorithm,
+    packed: Vec<u8>,
+}
+
+impl VerifyingKey {
+    /// Reads a packed public key, and refuses one with a value out of range.
+    pub fn from_bytes(algorithm: Algorithm, packed: &[u8]) -> Result<Self> {
+        algorithm.check_key_length("public key", packed.len(), |set| Some(set.public_key_len()))?;
+        let key = Self::trusting(algorithm, packed.to_vec());
+        let invalid = |flaw| Error::InvalidKey(format!("this is no valid {algorithm} public key: {flaw}"));
+        let (lattice, ed25519) = key.halves();
+        algorithm.scheme().check_public_key(&Engine::current(), lattice).map_err(invalid)?;
+        if algorithm.is_hybrid() && !hybrid::is_valid_key(ed25519) {
+            return Err(invalid("its Ed25519 half is not a usable point"));
+        }
+        Ok(key)
+    }
+
+    /// For a key that was computed here.
+    pub(super) fn trusting(algorithm: Algorithm, packed: Vec<u8>) -> Self {
+        Self { algorithm, packed }
+    }
+
+    /// The packed public key.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.packed
+    }
+
+    /// The key's algorithm.
+    pub fn algorithm(&self) -> Algorithm {
+        self.algorithm
+    }
+
+    /// Checks the signature of a raw message, as [`PreparedVerifyingKey::verify`] does.
+    pub fn verify(&self, message: &[u8], signature: &Signature) -> Result<()> {
+        self.prepare().verify(message, signature)
+    }
+
+    /// Does the work that every verification with this key shares.
+    pub fn prepare(&self) -> PreparedVerifyingKey {
+        let (lattice, ed25519) = self.halves();
+        PreparedVerifyingKey {
+            algorithm: self.algorithm,
+            lattice: self.algorithm.scheme().verifier(&Engine::current(), lattice),
+            ed25519: ed25519.to_vec(),
+        }
+    }
+
+    /// The lattice key, and the Ed25519 key or nothing.
+    pub(crate) fn halves(&self) -> (&[u8], &[u8]) {
+        self.packed.split_at(self.algorithm.scheme().sizes().public_key)
+    }
+}
+
+/// A public key that is expanded for verifying. Threads may share it.
+pub struct PreparedVerifyingKey {
+    algorithm: Algorithm,
+    lattice: Box<dyn Verifier>,
+    ed25519: Vec<u8>,
+}
+
+impl PreparedVerifyingKey {
+    /// The key's algorithm.
+    pub fn algorithm(&self) -> Algorithm {
+        self.algorithm
+    }
+
+    /// Checks the signature of a raw message. One that starts with `qtesla file signature` and a
+    /// zero byte is refused, so that a file's signature cannot pass as a raw one.
+    pub fn verify(&self, message: &[u8], signature: &Signature) -> Result<()> {
+        let engine = Engine::current();
+        self.verify_message(&engine, &Message::raw(self.algorithm, engine.kernels, message)?, signature.as_bytes())
+    }
+
+    /// The same for a message that came in pieces.
+    pub fn verify_stream(&self, message: MessageStream, signature: &Signature) -> Result<()> {
+        self.verify_message(&Engine::current(), &message.finish(self.algorithm)?, signature.as_bytes())
+    }
+
+    pub(crate) fn verify_message(&self, engine: &Engine, message: &Message, signature: &[u8]) -> Result<()> {
+        if signature.len() != self.algorithm.signature_len() {
+            return Err(Error::InvalidSignature);
+        }
+        let (lattice, ed25519) = signature.split_at(self.algorithm.scheme().sizes().signature);
+        let valid = self.lattice.verify(engine, &message.for_scheme, lattice)
+            && (!self.algorithm.is_hybrid() || hybrid::verify(&self.ed25519, message.whole, ed25519));
+        valid.then_some(()).ok_or(Error::InvalidSignature)
+    }
+}
+
+impl fmt::Debug for VerifyingKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "VerifyingKey({}, {})", self.algorithm, self.fingerprint())
+    }
+}
+
+impl fmt::Debug for PreparedVerifyingKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PreparedVerifyingKey").field("algorithm", &self.algorithm).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,45 @@
+//! Signatures with the lattice-based qTESLA scheme, and the rest of its family.
+//!
+//! qTESLA is **no standard**, three of its parameter sets were withdrawn, and this code has not
+//! been audited. [`Algorithm::with_ed25519`] pairs it with a signature that is established.
+//!
+//! ```
+//! use qtesla::{Algorithm, SigningKey, VerifyingKey};
+//!
+//! let key = SigningKey::generate(Algorithm::default())?;
+//! let signature = key.sign(b"version 1.0")?;
+//!
+//! let public = VerifyingKey::from_armor(key.verifying_key().to_armor())?;
+//! assert!(public.verify(b"version 1.0", &signature).is_ok());
+//! assert!(public.verify(b"version 6.6", &signature).is_err());
+//! # Ok::<(), qtesla::Error>(())
+//! ```
+//!
+//! | For | See |
+//! |---|---|
+//! | many messages with one key | [`SigningKey::prepare`], [`VerifyingKey::prepare`] |
+//! | a message in pieces | [`MessageStream`] |
+//! | the signature files of the `qtesla` command | [`files`] |
+//! | NewHope key exchange | [`kex`] |
+//! | threads, or another back end | [`Engine`] |
+//!
+//! The keys also implement the traits of the [`signature`] crate.
+
+mod core;
+mod encoding;
+mod error;
+pub mod files;
+pub mod kex;
+mod keys;
+mod secret;
+
+pub use signature;
+pub use zeroize::Zeroizing;
+
+pub use crate::core::engine::{Backend, Engine};
+pub use crate::core::scheme::Status;
+pub use crate::error::{Error, Kind, Result};
+pub use crate::keys::{
+    Algorithm, Fingerprint, MessageStream, PreparedSigningKey, PreparedVerifyingKey, Randomness, Signature, SigningKey,
+    VerifyingKey,
+};
