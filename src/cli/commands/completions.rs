@@ -1,0 +1,26 @@
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use crate::cli::arguments::Arguments;
+use crate::cli::failure::Outcome;
+use crate::cli::print;
+
+/// Print a completion script for a shell
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  qtesla completions bash > ~/.local/share/bash-completion/completions/qtesla
+  qtesla completions fish > ~/.config/fish/completions/qtesla.fish")]
+pub struct Completions {
+    /// The shell to write it for
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(self) -> Outcome {
+        // Into memory first, because the generator panics if a write fails.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Arguments::command(), "qtesla", &mut script);
+        print::result(&script)
+    }
+}

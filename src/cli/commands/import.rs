@@ -1,0 +1,118 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use qtesla::{Algorithm, Error, SigningKey, VerifyingKey, Zeroizing};
+
+use super::export::Format;
+use super::key_pair::KeyPairFiles;
+use crate::cli::arguments::Context;
+use crate::cli::failure::{About, Failure, Outcome};
+use crate::cli::file_id::Inputs;
+use crate::cli::input::{self, Limit};
+use crate::cli::output::Content;
+use crate::cli::{passphrase, secret_key};
+
+/// Make key files out of another program's key, and print its fingerprint
+///
+/// Writes NAME.pub and, from a secret key, NAME.key. A key that is out of range or inconsistent is
+/// refused.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  qtesla import -a p-I -o theirs public.bin
+  qtesla import --format der -o java private.pem")]
+pub struct Import {
+    /// The form to read; der takes PEM too
+    #[arg(long, default_value = "raw", ignore_case = true)]
+    format: Format,
+
+    /// The key's parameter set [default: qTESLA-p-III, or what the DER says]
+    #[arg(short, long, value_name = "SET")]
+    algorithm: Option<Algorithm>,
+
+    /// The name of the files to write, without their endings
+    #[arg(short, long, value_name = "NAME")]
+    output: PathBuf,
+
+    /// Protect a secret key with a passphrase
+    #[arg(long)]
+    encrypt: bool,
+
+    /// The public or secret key, or - for standard input
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+}
+
+enum Key {
+    Public(VerifyingKey),
+    Secret(SigningKey),
+}
+
+impl Import {
+    pub fn run(self, context: &Context) -> Outcome {
+        if self.algorithm.is_some_and(Algorithm::is_hybrid) {
+            return Err(Failure::usage("a hybrid key has no packed form to import"));
+        }
+        let files = KeyPairFiles::named(&self.output)?;
+        secret_key::forbid_core_dumps()?;
+        let bytes = input::read(&self.file, Limit::KEY_OR_SIGNATURE)?;
+        let key = match self.format {
+            Format::Raw => self.unpack(&bytes),
+            Format::Hex => from_hex(&bytes).and_then(|bytes| self.unpack(&bytes)),
+            Format::Der => self.decode(&bytes),
+        };
+        let inputs = Inputs::of(context.passphrase_file.iter().chain([&self.file]));
+        match key.about(&self.file)? {
+            Key::Public(_) if self.encrypt => {
+                Err(Failure::usage("--encrypt is for secret keys, and this is a public key"))
+            }
+            Key::Public(key) => files.write_public(&key, &inputs),
+            Key::Secret(key) => files.write_both(&key, passphrase::for_new_key(context, self.encrypt)?, &inputs),
+        }
+    }
+
+    /// The length tells a public key from a secret one.
+    fn unpack(&self, packed: &[u8]) -> Outcome<Key> {
+        let (algorithm, length) = (self.algorithm.unwrap_or_default(), packed.len());
+        if length == algorithm.public_key_len() {
+            return Ok(Key::Public(VerifyingKey::from_bytes(algorithm, packed)?));
+        }
+        if Some(length) == algorithm.secret_key_len() {
+            return Ok(Key::Secret(SigningKey::from_bytes(algorithm, packed)?));
+        }
+        let (public, secret) = (algorithm.public_key_len(), algorithm.secret_key_len().unwrap_or_default());
+        let fits = |set: &Algorithm| set.public_key_len() == length || set.secret_key_len() == Some(length);
+        let fitting: Vec<_> = Algorithm::all().filter(fits).map(|set| format!("-a {set}")).collect();
+        let remedy =
+            if fitting.is_empty() { "check -a and --format".into() } else { format!("try {}", fitting.join(" or ")) };
+        let cause =
+            format!("it has {length} bytes, but a {algorithm} public key has {public} and a secret key {secret}");
+        Err(Failure::trouble(cause).with_remedy(remedy))
+    }
+
+    fn decode(&self, der: &[u8]) -> Outcome<Key> {
+        let (algorithm, key) = match SigningKey::from_der(der) {
+            Err(Error::WrongKind { .. }) => {
+                VerifyingKey::from_der(der).map(|key| (key.algorithm(), Key::Public(key)))?
+            }
+            secret => secret.map(|key| (key.algorithm(), Key::Secret(key)))?,
+        };
+        match self.algorithm {
+            Some(asked) if asked != algorithm => {
+                Err(Failure::trouble(format_args!("it is a {algorithm} key, not {asked}")))
+            }
+            _ => Ok(key),
+        }
+    }
+}
+
+/// Digits in either case, with white space anywhere.
+fn from_hex(bytes: &[u8]) -> Outcome<Content> {
+    let text = Zeroizing::new(encoding_rs::UTF_8.decode(bytes).0.into_owned());
+    let mut digits = Zeroizing::new(String::with_capacity(text.len()));
+    digits.extend(text.split_whitespace());
+    let mut packed = Zeroizing::new(vec![0; digits.len() / 2]);
+    base16ct::mixed::decode(&*digits, &mut packed)
+        .map_err(|_| Failure::trouble("it is not pairs of hexadecimal digits and white space alone"))?;
+    Ok(packed)
+}

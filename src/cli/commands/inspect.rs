@@ -1,0 +1,86 @@
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use qtesla::Kind;
+use qtesla::files::{self, Summary};
+use serde::Serialize;
+
+use crate::cli::failure::{About, Outcome, Tally};
+use crate::cli::input::{self, Limit};
+use crate::cli::print::{self, ClaimsRecord, Shown};
+use crate::cli::secret_key;
+
+/// Show what key and signature files hold
+///
+/// It needs no passphrase and verifies nothing: anyone could have written a signature's claims.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  qtesla inspect release.pub app.tar.gz.qsig
+  qtesla inspect --json release.pub | jq -r .fingerprint")]
+pub struct Inspect {
+    /// Print one JSON object for each block
+    #[arg(long)]
+    json: bool,
+
+    /// Key or signature files, or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    file: Cow<'a, str>,
+    kind: String,
+    algorithm: String,
+    fingerprint: String,
+    /// Of a secret key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    encrypted: Option<bool>,
+    /// Of a signature, and always false.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verified: Option<bool>,
+    #[serde(flatten)]
+    claims: Option<ClaimsRecord>,
+}
+
+impl Inspect {
+    pub fn run(self) -> Outcome {
+        input::check_stdin_is_read_once(&self.files)?;
+        secret_key::forbid_core_dumps()?;
+        let mut tally = Tally::default();
+        for path in &self.files {
+            match input::read(path, Limit::KEY_OR_SIGNATURE).and_then(|text| files::inspect(text).about(path)) {
+                Ok(blocks) => blocks.iter().for_each(|block| self.show(path, block, &mut tally)),
+                Err(failure) => tally.record(Err(failure)),
+            }
+        }
+        tally.outcome()
+    }
+
+    fn show(&self, path: &Path, block: &Summary, tally: &mut Tally) {
+        let record = Record {
+            file: path.to_string_lossy(),
+            kind: block.kind.to_string().replace(' ', "-"),
+            algorithm: block.algorithm.to_string(),
+            fingerprint: block.fingerprint.to_string(),
+            encrypted: (block.kind == Kind::SecretKey).then_some(block.protected),
+            verified: (block.kind == Kind::Signature).then_some(false),
+            claims: block.unverified_claims.as_ref().map(ClaimsRecord::from),
+        };
+        if self.json {
+            return tally.print(print::json(&record));
+        }
+        tally.print(format_args!("{}:", Shown(path)));
+        tally.print(format_args!("  kind: {}", record.kind));
+        tally.print(format_args!("  algorithm: {}", record.algorithm));
+        tally.print(format_args!("  fingerprint: {}", record.fingerprint));
+        if let Some(encrypted) = record.encrypted {
+            tally.print(format_args!("  encrypted: {}", if encrypted { "yes" } else { "no" }));
+        }
+        for (label, value) in record.claims.iter().flat_map(ClaimsRecord::labelled) {
+            tally.print(format_args!("  {label} (unverified): {value}"));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Subcommand};
+use qtesla::kex::{self, Algorithm, Secret};
+
+use super::export::hex_line;
+use crate::cli::failure::{About, Failure, Outcome};
+use crate::cli::file_id::Inputs;
+use crate::cli::input::{self, Input, Limit, is_dash};
+use crate::cli::output::Output;
+use crate::cli::{print, secret_key};
+
+/// Agree on a shared key with NewHope or JarJar
+///
+/// These are research schemes of 2016; ML-KEM is the standard. An exchange is unauthenticated, so
+/// sign its messages.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  qtesla kex offer --state alice.state -o offer.bin
+  qtesla kex accept -o answer.bin offer.bin
+  qtesla kex finish --state alice.state answer.bin")]
+pub struct Kex {
+    #[command(subcommand)]
+    step: Step,
+}
+
+#[derive(Subcommand)]
+enum Step {
+    /// Start an exchange
+    #[command(after_help = "Examples:\n  qtesla kex offer --state alice.state -o offer.bin")]
+    Offer {
+        /// NewHope or JarJar
+        #[arg(short, long, value_name = "SET", default_value = "NewHope")]
+        algorithm: Algorithm,
+
+        /// The file that keeps the secret until finish
+        #[arg(long)]
+        state: PathBuf,
+
+        /// Write the offer here, or to standard output for -
+        #[arg(short, long, value_name = "OFFER")]
+        output: PathBuf,
+    },
+
+    /// Answer an offer, and print the shared key in hexadecimal
+    #[command(after_help = "Examples:\n  qtesla kex accept -o answer.bin offer.bin")]
+    Accept {
+        /// Write the answer here
+        #[arg(short, long, value_name = "ANSWER")]
+        output: PathBuf,
+
+        /// The other party's offer, or - for standard input
+        offer: PathBuf,
+    },
+
+    /// Print the shared key in hexadecimal, and delete the state
+    #[command(after_help = "Examples:\n  qtesla kex finish --state alice.state answer.bin")]
+    Finish {
+        /// The file that offer wrote; it is good for one exchange only
+        #[arg(long)]
+        state: PathBuf,
+
+        /// The other party's answer, or - for standard input
+        answer: PathBuf,
+    },
+}
+
+impl Kex {
+    pub fn run(self) -> Outcome {
+        secret_key::forbid_core_dumps()?;
+        match self.step {
+            Step::Offer { algorithm, state, output } => offer(algorithm, &state, &output),
+            Step::Accept { output, offer } => accept(&offer, &output),
+            Step::Finish { state, answer } => finish(&state, &answer),
+        }
+    }
+}
+
+fn offer(algorithm: Algorithm, state: &Path, output: &Path) -> Outcome {
+    if is_dash(state) {
+        return Err(state_must_be_a_file());
+    }
+    warn_of(algorithm);
+    let (secret, offer) = kex::offer(algorithm)?;
+    let inputs = Inputs::default();
+    Output::secret(state, &inputs).write_with(secret.into_armor().as_bytes(), Output::public(output, &inputs), &offer)
+}
+
+fn accept(offer_path: &Path, output: &Path) -> Outcome {
+    if is_dash(output) {
+        return Err(Failure::usage("the shared key goes to standard output, so -o must name a file"));
+    }
+    let offer = input::read(offer_path, Limit::EXCHANGE)?;
+    let Some(algorithm) = Algorithm::all().find(|set| set.offer_len() == offer.len()) else {
+        let lengths: Vec<_> = Algorithm::all().map(|set| format!("{} for {set}", set.offer_len())).collect();
+        let cause = format!("it has {} bytes, but an offer has {}", offer.len(), lengths.join(" or "));
+        return Err(Failure::trouble(cause)).about(offer_path);
+    };
+    warn_of(algorithm);
+    let (key, answer) = kex::accept(algorithm, &offer)?;
+    Output::public(output, &Inputs::of([offer_path])).write(&answer)?;
+    print::result(&hex_line(key.as_bytes()))
+}
+
+fn finish(state: &Path, answer: &Path) -> Outcome {
+    let mut stored = Input::open(state)?;
+    if stored.is_stream() {
+        return Err(state_must_be_a_file());
+    }
+    let secret = stored.read_whole(Limit::EXCHANGE).and_then(Secret::from_armor).about(state)?;
+    let key = secret.finish(&input::read(answer, Limit::EXCHANGE)?).about(answer)?;
+    // Only the process that deletes the state may show a key made from it.
+    state.canonicalize().and_then(fs::remove_file).about(state)?;
+    print::result(&hex_line(key.as_bytes()))
+}
+
+fn state_must_be_a_file() -> Failure {
+    Failure::usage("--state must be a regular file, so that finish can delete it")
+}
+
+fn warn_of(algorithm: Algorithm) {
+    if algorithm == Algorithm::JarJar {
+        print::warning("JarJar has a thin security margin, and its authors advise against using it");
+    }
+}

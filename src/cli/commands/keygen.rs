@@ -1,0 +1,49 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use qtesla::{Algorithm, SigningKey};
+
+use super::key_pair::KeyPairFiles;
+use crate::cli::arguments::Context;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::file_id::Inputs;
+use crate::cli::{passphrase, progress, secret_key};
+
+/// Make a key pair, and print its fingerprint
+///
+/// Writes NAME.key and NAME.pub, or neither. It never overwrites a file.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  qtesla keygen --hybrid --encrypt -o release
+  qtesla keygen -a p-I -o small")]
+pub struct Keygen {
+    /// The parameter set; `qtesla params` lists them
+    #[arg(short, long, value_name = "SET", default_value = "qTESLA-p-III")]
+    algorithm: Algorithm,
+
+    /// The name of the two files, without their endings
+    #[arg(short, long, value_name = "NAME", default_value = "qtesla")]
+    output: PathBuf,
+
+    /// Protect the secret key with a passphrase
+    #[arg(long)]
+    encrypt: bool,
+
+    /// Add an Ed25519 key, so that both schemes must verify (recommended)
+    #[arg(long)]
+    hybrid: bool,
+}
+
+impl Keygen {
+    pub fn run(self, context: &Context) -> Outcome {
+        let algorithm =
+            if self.hybrid { self.algorithm.with_ed25519().map_err(Failure::usage)? } else { self.algorithm };
+        let files = KeyPairFiles::named(&self.output)?;
+        files.check_are_free()?;
+        secret_key::forbid_core_dumps()?;
+        let passphrase = passphrase::for_new_key(context, self.encrypt)?;
+        let key = progress::during("making the key", || SigningKey::generate(algorithm))?;
+        files.write_both(&key, passphrase, &Inputs::of(&context.passphrase_file))
+    }
+}

@@ -1,0 +1,128 @@
+//! Errors as the user meets them: a message and an exit status.
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+use qtesla::{Error, Kind};
+
+use super::print::{self, Shown};
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
+pub enum Status {
+    // In the order in which they win over each other.
+    Rejected = 1,
+    Usage = 2,
+    Trouble = 3,
+}
+
+pub struct Failure {
+    pub status: Status,
+    /// Empty once it has been reported.
+    pub message: String,
+}
+
+impl Failure {
+    pub fn rejected(message: impl Display) -> Self {
+        Self { status: Status::Rejected, message: message.to_string() }
+    }
+
+    pub fn usage(message: impl Display) -> Self {
+        Self { status: Status::Usage, message: message.to_string() }
+    }
+
+    pub fn trouble(message: impl Display) -> Self {
+        Self { status: Status::Trouble, message: message.to_string() }
+    }
+
+    /// Adds what the user can do about it.
+    pub fn with_remedy(self, remedy: impl Display) -> Self {
+        Self { message: format!("{}; {remedy}", self.message), ..self }
+    }
+
+    /// Prints the message, so that only the status is left.
+    pub fn report(self) -> Self {
+        if !self.message.is_empty() {
+            print::note(format_args!("qtesla: {}", self.message));
+        }
+        Self { message: String::new(), ..self }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match &error {
+            Error::WrongName { .. } => Self::rejected(error)
+                .with_remedy("if that is right, give the signed name with --name, or pass --any-name"),
+            _ if error.is_rejection() => Self::rejected(error),
+            _ => Self::trouble(error),
+        }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::trouble(error)
+    }
+}
+
+/// Names the file that an error is about.
+pub trait About<T> {
+    fn about(self, path: &Path) -> Outcome<T>;
+}
+
+impl<T> About<T> for Outcome<T> {
+    fn about(self, path: &Path) -> Outcome<T> {
+        self.map_err(|failure| Failure { message: format!("{}: {}", Shown(path), failure.message), ..failure })
+    }
+}
+
+impl<T> About<T> for io::Result<T> {
+    fn about(self, path: &Path) -> Outcome<T> {
+        self.map_err(Failure::from).about(path)
+    }
+}
+
+impl<T> About<T> for qtesla::Result<T> {
+    fn about(self, path: &Path) -> Outcome<T> {
+        let Err(Error::WrongKind { found, needed, .. }) = self else { return self.map_err(Failure::from).about(path) };
+        let failure = Failure::trouble(format_args!("{} is a {found}, but a {needed} is needed", Shown(path)));
+        let other_half = match (path.extension().and_then(|extension| extension.to_str()), needed) {
+            (Some("pub"), Kind::SecretKey) => path.with_extension("key"),
+            (Some("key"), Kind::PublicKey) => path.with_extension("pub"),
+            _ => return Err(failure),
+        };
+        Err(failure.with_remedy(format_args!("try {}", Shown(other_half.as_path()))))
+    }
+}
+
+/// The outcome of work on several files, where one failure does not stop the rest.
+#[derive(Default)]
+pub struct Tally {
+    worst: Option<Status>,
+    stdout_failed: bool,
+}
+
+impl Tally {
+    pub fn record(&mut self, outcome: Outcome) {
+        if let Err(failure) = outcome {
+            let status = failure.report().status;
+            self.worst = Some(self.worst.map_or(status, |worst| worst.min(status)));
+        }
+    }
+
+    /// Prints a result, unless standard output has already failed.
+    pub fn print(&mut self, line: impl Display) {
+        if !self.stdout_failed {
+            let outcome = print::line(line);
+            self.stdout_failed = outcome.is_err();
+            self.record(outcome);
+        }
+    }
+
+    pub fn outcome(self) -> Outcome {
+        self.worst.map_or(Ok(()), |status| Err(Failure { status, message: String::new() }))
+    }
+}

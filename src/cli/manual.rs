@@ -1,0 +1,57 @@
+//! The man pages, generated from the argument definitions.
+//! `UPDATE_MAN=1 cargo test --bin qtesla` writes them anew.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use clap::{Command, CommandFactory};
+use clap_mangen::Man;
+use clap_mangen::roff::{Roff, roman};
+
+use super::arguments::{Arguments, EXIT_STATUSES};
+
+const ENVIRONMENT: &str = "\
+Environment:
+  QTESLA_SECRET_KEY  The text of the secret key, for sign and pubkey without -k.
+  QTESLA_PASSPHRASE  The passphrase, without --passphrase-file.
+  QTESLA_BACKEND     The default of --backend.
+  SOURCE_DATE_EPOCH  The time that sign claims, in seconds since 1970.";
+
+fn add_pages(command: &Command, pages: &mut BTreeMap<String, String>) {
+    let help = command.get_after_help().expect("every command has examples").to_string();
+    let examples = help.split("\n\n").next().unwrap();
+    assert!(examples.starts_with("Examples:\n") && examples.contains("qtesla "), "{examples}");
+
+    let man = Man::new(command.clone().after_help(None)).source("qtesla");
+    let mut page = Vec::new();
+    man.render(&mut page).unwrap();
+    let mut sections = Roff::new();
+    for section in [examples, ENVIRONMENT, EXIT_STATUSES] {
+        let (title, body) = section.split_once(":\n").unwrap();
+        sections.control("SH", [title.to_uppercase().as_str()]).control("nf", []);
+        for line in body.lines() {
+            sections.text([roman(line.trim_start())]);
+        }
+        sections.control("fi", []);
+    }
+    pages.insert(man.get_filename(), String::from_utf8(page).unwrap() + &sections.to_roff());
+    command.get_subcommands().for_each(|subcommand| add_pages(subcommand, pages));
+}
+
+#[test]
+fn man_pages_are_current() {
+    let mut command = Arguments::command().disable_help_subcommand(true);
+    command.build();
+    let mut pages = BTreeMap::new();
+    add_pages(&command, &mut pages);
+
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("man");
+    if std::env::var_os("UPDATE_MAN").is_some() {
+        pages.iter().for_each(|(name, page)| fs::write(folder.join(name), page).unwrap());
+    }
+    let read =
+        |entry: fs::DirEntry| (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).unwrap());
+    let stored: BTreeMap<_, _> = fs::read_dir(folder).unwrap().map(|entry| read(entry.unwrap())).collect();
+    assert!(stored == pages, "man/ is out of date: run `UPDATE_MAN=1 cargo test --bin qtesla`");
+}
