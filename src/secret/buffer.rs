@@ -1,10 +1,22 @@
 //! Heap memory for anything that may be secret.
 
+use std::cell::RefCell;
+use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 
-const CACHE_LINE: usize = 64;
+const LINE_WORDS: usize = 8;
+
+/// Each thread keeps this many wiped allocations, of up to this many words, for its next
+/// buffers. Returned to the allocator, they would go back to the system after every signature,
+/// and faulting them in again costs a quarter of its time.
+const MOST_SPARES: usize = 48;
+const LARGEST_SPARE: usize = 10 << 10;
+
+thread_local! {
+    static SPARES: RefCell<Vec<Vec<u64>>> = const { RefCell::new(Vec::new()) };
+}
 
 /// Zeroes `values` with a store that the compiler must keep, at the speed of `memset`.
 pub(crate) fn wipe<T: Pod>(values: &mut [T]) {
@@ -14,23 +26,47 @@ pub(crate) fn wipe<T: Pod>(values: &mut [T]) {
 
 /// A slice that starts as zeros on a cache line, never moves, and is wiped when dropped.
 pub(crate) struct Buffer<T: Pod> {
-    storage: Vec<T>,
+    storage: Vec<u64>,
     start: usize,
+    len: usize,
+    values: PhantomData<T>,
 }
 
 impl<T: Pod> Buffer<T> {
     pub(crate) fn new(len: usize) -> Self {
-        let slack = CACHE_LINE / size_of::<T>();
-        let mut storage = vec![T::zeroed(); len + slack];
-        let start = storage.as_ptr().align_offset(CACHE_LINE).min(slack);
-        storage.truncate(start + len);
-        Self { storage, start }
+        let storage = zeroed_words((len * size_of::<T>()).div_ceil(8) + LINE_WORDS);
+        let start = storage.as_ptr().align_offset(8 * LINE_WORDS).min(LINE_WORDS);
+        Self { storage, start, len, values: PhantomData }
     }
 
     pub(crate) fn copy_of(values: &[T]) -> Self {
         let mut buffer = Self::new(values.len());
         buffer.copy_from_slice(values);
         buffer
+    }
+}
+
+fn zeroed_words(count: usize) -> Vec<u64> {
+    let spare = SPARES.try_with(|spares| {
+        let mut spares = spares.borrow_mut();
+        spares.iter().rposition(|spare| spare.len() == count).map(|latest| spares.remove(latest))
+    });
+    spare.ok().flatten().unwrap_or_else(|| vec![0; count])
+}
+
+impl<T: Pod> Drop for Buffer<T> {
+    fn drop(&mut self) {
+        wipe(self);
+        if self.storage.len() <= LARGEST_SPARE {
+            // A thread that is ending has no spares, and frees the storage as usual.
+            let _ = SPARES.try_with(|spares| {
+                let mut spares = spares.borrow_mut();
+                if spares.len() == MOST_SPARES {
+                    spares.remove(0);
+                }
+                spares.push(std::mem::take(&mut self.storage));
+            });
+        }
     }
 }
 
@@ -44,18 +80,12 @@ impl<T: Pod> Deref for Buffer<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        &self.storage[self.start..]
+        &bytemuck::must_cast_slice(&self.storage[self.start..])[..self.len]
     }
 }
 
 impl<T: Pod> DerefMut for Buffer<T> {
     fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.storage[self.start..]
-    }
-}
-
-impl<T: Pod> Drop for Buffer<T> {
-    fn drop(&mut self) {
-        wipe(self);
+        &mut bytemuck::must_cast_slice_mut(&mut self.storage[self.start..])[..self.len]
     }
 }

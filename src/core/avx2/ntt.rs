@@ -69,6 +69,7 @@ impl<const FORWARD: bool, const ROOMY: bool> Transform<FORWARD, ROOMY> {
     /// stay within a block of 64 values.
     #[target_feature(enable = "avx2")]
     fn run_on<const ROWS: usize>(self, rows: &mut [Row; ROWS]) {
+        assert!(self.roots.values.len() == 8 * ROWS && self.roots.quotients.len() == 8 * ROWS);
         let top = |rows: &mut [Row; ROWS]| match ROWS {
             128 => self.strided_pass::<2, 64>(rows, 1, true),
             256 => self.strided_pass::<4, 64>(rows, 1, true),
@@ -137,13 +138,31 @@ impl<const FORWARD: bool, const ROOMY: bool> Transform<FORWARD, ROOMY> {
     #[inline]
     #[target_feature(enable = "avx2")]
     fn layers<const R: usize>(self, x: &mut [__m256i; R], node: usize, root: impl Fn(usize) -> Constants) {
-        for step in 0..R.ilog2() {
-            let depth = if FORWARD { step } else { R.ilog2() - 1 - step };
-            let half = R >> (depth + 1);
-            for butterfly in 0..R / 2 {
-                let group = butterfly >> half.ilog2();
-                let i = butterfly + group * half;
-                (x[i], x[i + half]) = self.butterfly(x[i], x[i + half], root((node << depth) + group));
+        if FORWARD {
+            self.layer::<R, 0>(x, node, &root);
+            self.layer::<R, 1>(x, node, &root);
+            self.layer::<R, 2>(x, node, &root);
+        } else {
+            self.layer::<R, 2>(x, node, &root);
+            self.layer::<R, 1>(x, node, &root);
+            self.layer::<R, 0>(x, node, &root);
+        }
+    }
+
+    /// The layer `DEPTH` below `node`, if R rows have one. Constant indices keep rows in registers.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn layer<const R: usize, const DEPTH: usize>(
+        self,
+        x: &mut [__m256i; R],
+        node: usize,
+        root: &impl Fn(usize) -> Constants,
+    ) {
+        let half = R >> (DEPTH + 1);
+        for group in 0..if half == 0 { 0 } else { 1 << DEPTH } {
+            let root = root((node << DEPTH) + group);
+            for i in 2 * half * group..2 * half * group + half {
+                (x[i], x[i + half]) = self.butterfly(x[i], x[i + half], root);
             }
         }
     }

@@ -37,7 +37,9 @@ fn packed_value_of_q_or_more_counts_modulo_q() {
             accept(&NEWHOPE, kernels, &message, &[1; 32])
         };
         assert!(
-            answer_to(Q) == answer_to(0) && answer_to(16383) == answer_to(16383 - Q) && answer_to(1) != answer_to(0)
+            answer_to(Q) == answer_to(0)
+                && answer_to(16383) == answer_to(16383 - Q)
+                && answer_to(16383) != answer_to(0)
         );
     }
 }

@@ -3,9 +3,8 @@
 use crate::secret::Flaws;
 
 pub(in crate::core) fn exceeds(values: &[i32], bound: u32) -> Flaws {
-    // A value large enough to wrap one of the two makes the other negative.
-    let bound = bound as i32;
-    let signs = values.iter().fold(0, |signs, &x| signs | bound.wrapping_sub(x) | bound.wrapping_add(x));
+    // The size of i32::MIN wraps, and so does its difference, which is negative too.
+    let signs = values.iter().fold(0, |signs, &x| signs | (bound as i32).wrapping_sub(x.wrapping_abs()));
     Flaws(signs as u32 >> 31)
 }
 

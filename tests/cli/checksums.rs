@@ -1,0 +1,93 @@
+//! Signed checksum lists.
+
+use crate::sandbox::{Sandbox, saved_forms};
+
+const VERIFY: &str = "qtesla verify -p k.pub --checksums SUMS";
+
+/// With `SUMS` made by `script`, and signed.
+fn with_list(script: &str) -> Sandbox {
+    let s = Sandbox::new();
+    s.ok(&format!("({script}) > SUMS; qtesla sign -k k.key --comment v1 SUMS"));
+    s
+}
+
+#[test]
+fn every_entry_or_each_given_file_is_checked() {
+    let s = with_list("mkdir d; echo c > d/c; sha256sum a ./b d/c");
+    s.ok(VERIFY).prints("a: OK\n./b: OK\nd/c: OK\n");
+    s.ok(&format!("cp a d/a; {VERIFY} b ./d/c d/a SUMS SUMS.qsig")).prints("b: OK\n./d/c: OK\nd/a: OK\n");
+    assert_eq!(s.ok(&format!("{VERIFY} --json a")).json()[0]["signatures"][0]["comment"], "v1");
+    s.run(&format!("cp d/c c; {VERIFY} a c")).exits(1).says("not listed").prints("a: OK\nc: FAILED\n");
+    s.run(&format!("echo x >> b; {VERIFY} -q")).exits(1).says("checksum differs").prints("./b: FAILED\n");
+    s.refuses(&format!("{VERIFY} SUMS"), 3, "no FILE");
+}
+
+#[test]
+fn changed_or_renamed_list_fails_alone() {
+    let s = with_list("sha256sum a");
+    s.run("cp SUMS v2; qtesla verify -p k.pub --checksums v2 -s SUMS.qsig").exits(1).prints("v2: FAILED\n");
+    s.run(&format!("sha256sum b >> SUMS; {VERIFY} a b")).exits(1).prints("SUMS: FAILED\n");
+}
+
+#[test]
+fn list_reads_the_same_however_it_was_saved() {
+    let s = with_list("echo zip > 'a (1).zip'");
+    let scripts = [
+        "sha256sum a 'a (1).zip'",
+        "sha512sum -b a 'a (1).zip'",
+        "sha256sum --tag a; sha512sum --tag 'a (1).zip'",
+        "sha256sum a 'a (1).zip'; sha512sum a; sha256sum ./a",
+        "echo; echo '# version 1'; sha256sum a 'a (1).zip' | sed 's/^/  /; G'",
+        "for f in a 'a (1).zip'; do echo \"$(sha256sum < \"$f\" | cut -c-64 | tr a-f A-F) $f\"; done",
+    ];
+    for form in scripts.iter().flat_map(|script| saved_forms(&s.ok(script).stdout)) {
+        s.write("SUMS", form);
+        s.ok(&format!("qtesla sign -k k.key SUMS; {VERIFY}")).prints("a: OK\na (1).zip: OK\n");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn escaped_names_and_names_that_are_not_utf8_are_found() {
+    let s = with_list(r"touch $'new\nline' 'back\slash' $'caf\xe9'; sha256sum new* caf*; sha256sum --tag back*");
+    s.ok(VERIFY).prints("new\\nline: OK\ncaf\\xe9: OK\nback\\slash: OK\n");
+}
+
+#[test]
+fn both_checksums_of_a_file_must_fit() {
+    for script in ["sha256sum a; sha512sum b | sed 's/ b$/ a/'", "sha512sum a; sha256sum b | sed 's/ b$/ a/'"] {
+        with_list(script).refuses(VERIFY, 1, "checksum differs").prints("a: FAILED\n");
+    }
+}
+
+#[test]
+fn bad_list_is_status_3_and_checks_nothing() {
+    for (script, cause) in [
+        (":", "no entries"),
+        ("echo; echo '# nothing'", "no entries"),
+        ("sha256sum a; echo 'Release notes'", "line 2"),
+        ("sha1sum a", "line 1"),
+        ("sha256sum a; sha256sum b | sed 's| b$| ./a|'", "line 2 contradicts"),
+        ("sha256sum a b | tr '\\n' '\\r'", "LF or CRLF"),
+    ] {
+        with_list(script).refuses(VERIFY, 3, cause).prints("SUMS: FAILED\n");
+    }
+}
+
+#[test]
+fn missing_files_fail_unless_ignored_and_never_all_of_them() {
+    let s = with_list("sha256sum a b");
+    s.run(&format!("rm a; {VERIFY}")).exits(3).prints("a: FAILED\nb: OK\n");
+    s.ok(&format!("{VERIFY} --ignore-missing")).prints("b: OK\n");
+    s.ok("mkdir d; mv b SUMS* d");
+    s.refuses("qtesla verify -p k.pub --checksums d/SUMS", 3, "b exists beside the list");
+    s.refuses("qtesla verify -p k.pub --checksums d/SUMS --ignore-missing", 3, "every file").says("beside the list");
+}
+
+#[test]
+fn doubtful_entries_name_their_cause() {
+    with_list("sha256sum a SUMS").refuses(VERIFY, 1, "its own checksum");
+    with_list("sha256sum a | sed 's/$/ /'").refuses(VERIFY, 3, "white space");
+    with_list("sha256sum a | sed 's| a$| /dev/zero|'").refuses(VERIFY, 3, "not a regular file");
+    with_list("sha256sum < a").refuses(&format!("{VERIFY} < a"), 3, "No such file");
+}

@@ -1,0 +1,181 @@
+//! Kills, full disks, closed pipes, races and broken arithmetic.
+#![cfg(target_os = "linux")]
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use crate::sandbox::{BINARY, Sandbox};
+
+/// The calls by which a run changes files. Between two of them, nothing on disk changes.
+const CHANGING_CALLS: [&str; 9] =
+    ["openat", "write", "fchmod", "fsync", "flock", "renameat", "renameat2", "rename", "exit_group"];
+
+/// Runs `command` after `reset` once for every call in `calls` that it makes, with `fault`
+/// injected into that call, and then runs `check` with the exit status.
+fn inject_everywhere(
+    s: &Sandbox,
+    calls: &[&str],
+    fault: &str,
+    [reset, command]: [&str; 2],
+    check: impl Fn(Option<i32>),
+) {
+    let mut injected = 0;
+    for call in calls {
+        for nth in 1.. {
+            let strace = format!("strace -f -o trace -e trace=?{call} -e inject=?{call}:{fault}:when={nth}");
+            let status = s.run(&format!("{reset}; {strace} {command}")).status;
+            if !s.read("trace").contains("INJECTED") && !s.read("trace").contains("SIGKILL") {
+                assert_eq!(status, Some(0));
+                break;
+            }
+            check(status);
+            injected += 1;
+        }
+    }
+    assert!(injected >= calls.len().min(5), "only {injected} faults were injected");
+}
+
+const KEYGEN: [&str; 2] = ["rm -f n.key n.pub", "qtesla keygen -o n"];
+const APPEND: [&str; 2] = ["cp old.qsig a.qsig", "qtesla sign -k other.key --append a"];
+const PASSWD: [&str; 2] = ["cp k.key p.key", "qtesla passwd -k p.key --new-passphrase-file a"];
+
+fn with_second_signer() -> Sandbox {
+    let s = Sandbox::new();
+    s.ok("qtesla keygen -o other; cp a.qsig old.qsig");
+    s
+}
+
+#[test]
+#[ignore = "needs strace; .ci/run runs it"]
+fn kill_at_any_system_call_leaves_the_old_file_or_the_new_one() {
+    let s = with_second_signer();
+    let kill =
+        |commands, check: &str| inject_everywhere(&s, &CHANGING_CALLS, "signal=KILL", commands, |_| drop(s.ok(check)));
+    kill(KEYGEN, "if [ -e n.key ]; then qtesla pubkey -k n.key -o n.pub; else test ! -e n.pub; fi");
+    kill(APPEND, "cmp a.qsig old.qsig || qtesla verify -p k.pub -p other.pub --threshold 2 a");
+    kill(["rm -f b.qsig", "qtesla sign -k k.key b"], "test ! -e b.qsig || qtesla verify -p k.pub b");
+    kill(PASSWD, "qtesla pubkey -k p.key --passphrase-file a | cmp - k.pub");
+    // What a kill leaves of a secret under a temporary name is as private as the key.
+    s.ok("grep -l SECRET .qtesla-*.tmp | xargs stat -c %a | sort -u").prints("600\n");
+}
+
+#[test]
+#[ignore = "needs strace; .ci/run runs it"]
+fn full_disk_at_any_write_is_status_3_and_changes_nothing() {
+    let s = with_second_signer();
+    for (commands, unchanged) in [
+        (APPEND, "cmp a.qsig old.qsig"),
+        (PASSWD, "cmp p.key k.key"),
+        (KEYGEN, "test ! -e n.key -a ! -e n.pub || grep 'write(1,.*INJECTED' trace"),
+    ] {
+        inject_everywhere(&s, &["write"], "error=ENOSPC", commands, |status| {
+            assert_eq!(status, Some(3));
+            s.ok(&format!("{unchanged}; test -z \"$(find . -name '.qtesla-*')\""));
+        });
+    }
+}
+
+#[test]
+fn write_that_stops_halfway_changes_nothing() {
+    let s = with_second_signer();
+    // The secret key fits under this limit, and the public key and a signature do not.
+    for command in [KEYGEN[1], APPEND[1], "qtesla sign -k k.key a", "qtesla export -o out k.key"] {
+        s.refuses(&format!("trap '' XFSZ; ulimit -f 2; {command}"), 3, "File too large");
+    }
+}
+
+#[test]
+fn closed_pipe_is_status_3() {
+    let s = Sandbox::new();
+    for command in ["sign -k k.key -o - a", "verify -p k.pub a", "export k.pub", "bench -a I --iterations 1"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        // The loop outwaits any other test's child that has briefly inherited the reader.
+        let script = format!("while (echo) 2> /dev/null; do :; done; qtesla {command}");
+        let output = s.command(&script).stdout(writer).output().unwrap();
+        assert_eq!(output.status.code(), Some(3), "{output:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("standard output"));
+    }
+}
+
+/// Waits until `/proc/PID/{file}` satisfies `is_ready`.
+fn wait_for(child: &mut Child, file: &str, is_ready: impl Fn(&str) -> bool) {
+    while !is_ready(&fs::read_to_string(format!("/proc/{}/{file}", child.id())).unwrap_or_default()) {
+        assert!(child.try_wait().unwrap().is_none(), "it ended first");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+#[test]
+fn file_that_shrinks_or_grows_while_it_is_read_is_status_3() {
+    let s = Sandbox::new();
+    s.ok("qtesla sign --raw -k k.key a; cp a.qsig huge.qsig; cp a.sig huge.sig");
+    let (shrunk, grown) = ((1 << 40, 1 << 20), (1 << 31, 1 << 32));
+    for (command, (before, after)) in [
+        ("sign -k k.key", shrunk),
+        ("sign -k k.key", grown),
+        ("sign --raw -k k.key", shrunk),
+        ("verify -p k.pub", shrunk),
+        ("verify --raw -p k.pub", shrunk),
+    ] {
+        let file = File::create(s.path("huge")).unwrap();
+        file.set_len(before).unwrap();
+        let mut child = s
+            .command(&format!("exec qtesla {command} huge"))
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        // A tenth of a second of its own processor time: it is well into the file.
+        wait_for(&mut child, "stat", |stat| stat.split(' ').nth(13).and_then(|ticks| ticks.parse().ok()) > Some(10));
+        file.set_len(after).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(3), "{command}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("size changed"));
+    }
+    s.ok("cmp a.qsig huge.qsig; cmp a.sig huge.sig");
+}
+
+#[test]
+fn appends_at_the_same_time_lose_no_signature() {
+    let s = Sandbox::new();
+    s.ok("for n in $(seq 8); do qtesla keygen -a p-I -o $n; done; cat [1-8].pub > all.pub");
+    s.ok("for round in $(seq 15); do
+            rm a.qsig
+            for n in $(seq 8); do qtesla sign -k $n.key --append a & done
+            wait
+            qtesla verify -p all.pub --threshold 8 a
+          done");
+}
+
+#[test]
+fn core_dumps_are_off_before_the_key_is_read() {
+    let s = Sandbox::new();
+    let mut child = s.command("ulimit -c hard; exec qtesla sign -k - a").stdin(Stdio::piped()).spawn().unwrap();
+    wait_for(&mut child, "comm", |name| name == "qtesla\n");
+    let is_off = |line: &str| line.split_whitespace().eq(["Max", "core", "file", "size", "0", "0", "bytes"]);
+    wait_for(&mut child, "limits", |limits| limits.lines().any(is_off));
+    child.stdin.take().unwrap().write_all(s.read("k.key").as_bytes()).unwrap();
+    assert!(child.wait().unwrap().success());
+}
+
+/// In a copy of the binary, the product s·c returns at once, so that signing computes a wrong z.
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn corrupted_signature_is_never_written() {
+    const RETURN: u8 = 0xc3;
+    let s = Sandbox::new();
+    let symbols = s.ok(&format!("nm {BINARY} | grep 'portable.*sum_windows' | cut -d' ' -f3")).stdout;
+    let listing = s.ok(&format!("objdump -F --disassemble={} {BINARY}", symbols.trim())).stdout;
+    let offset = listing.split("File Offset: 0x").nth(1).unwrap().split(')').next().unwrap();
+    let mut binary = fs::read(BINARY).unwrap();
+    binary[usize::from_str_radix(offset, 16).unwrap()] = RETURN;
+    s.write("patched", binary);
+    s.ok("install patched faulty; ./faulty verify -p k.pub a");
+    for options in ["a", "--append a", "--raw a", "-o - a"] {
+        s.refuses(&format!("./faulty sign --backend portable -k k.key {options}"), 3, "failed its own check")
+            .prints("");
+    }
+}

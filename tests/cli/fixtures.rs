@@ -1,0 +1,24 @@
+//! Files that released versions wrote must open in every later one. Never regenerate them.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn keys_and_signatures_of_format_1_still_work() {
+    let s = Sandbox::empty();
+    s.ok("cp $ROOT/tests/fixtures/v1/* .; gzip -d *.gz");
+    let names = s.ok("ls *.key | sed 's/.key$//'").stdout;
+    assert_eq!(names.lines().count(), 15);
+    for name in names.lines() {
+        // The key's own checksum of its public half stands in for public keys too large to keep.
+        s.ok(&format!(
+            "export QTESLA_PASSPHRASE=fixture
+             qtesla pubkey -k {name}.key -o {name}.pub
+             qtesla verify -p {name}.pub message.txt
+             qtesla sign -k {name}.key -o new.qsig message.txt
+             qtesla verify -p {name}.pub -s new.qsig message.txt"
+        ))
+        .says("time: 2023-11-14T22:13:20Z, name: message.txt, comment: format 1");
+    }
+    s.ok("qtesla verify --raw -p p-III.pub message.txt");
+    s.ok("qtesla kex finish --state kex.state kex.answer").prints(&s.read("kex.shared"));
+}

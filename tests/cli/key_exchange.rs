@@ -1,0 +1,38 @@
+//! `qtesla kex`.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn both_parties_print_the_same_key_and_the_state_is_good_once() {
+    for (set, sizes) in [("NewHope", [1824, 2048]), ("jarjar", [928, 1024])] {
+        let s = Sandbox::empty();
+        let bob = s.ok(&format!("qtesla kex offer -a {set} --state state -o A; qtesla kex accept -o B A")).stdout;
+        assert_eq!(hex::decode(bob.trim_end()).unwrap().len(), 32);
+        assert_eq!(["A", "B"].map(|name| s.path(name).metadata().unwrap().len()), sizes);
+        s.ok("ln -s state link; qtesla kex finish --state link B").prints(&bob);
+        s.refuses("qtesla kex finish --state state B", 3, "state").prints("");
+    }
+}
+
+#[test]
+fn unreadable_message_keeps_the_state() {
+    let s = Sandbox::empty();
+    let bob = s.ok("qtesla kex offer --state state -o A; qtesla kex accept -o B A").stdout;
+    s.refuses("qtesla kex finish --state state missing", 3, "missing");
+    s.refuses("qtesla kex finish --state state A", 3, "has 2048 bytes, but this has 1824");
+    s.refuses("qtesla kex finish --state state /dev/zero", 3, "limit");
+    s.refuses("qtesla kex finish --state B state", 3, "no whole block");
+    s.refuses("qtesla kex finish --state <(cat state) B", 2, "regular file");
+    s.refuses("qtesla kex accept -o C B", 3, "1824 for NewHope");
+    s.ok("qtesla kex finish --state state - < B").prints(&bob);
+}
+
+#[test]
+fn exchange_overwrites_nothing() {
+    let s = Sandbox::empty();
+    s.ok("qtesla kex offer --state state -o A");
+    s.refuses("qtesla kex offer --state state -o A2", 3, "already exists");
+    s.refuses("qtesla kex offer --state state2 -o A", 3, "already exists");
+    s.refuses("qtesla kex offer --state same -o same", 3, "already exists");
+    s.refuses("qtesla kex accept -o A A", 3, "input").prints("");
+}

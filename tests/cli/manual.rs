@@ -1,0 +1,47 @@
+//! The manual's commands, run as they are printed.
+
+use crate::sandbox::{ROOT, Sandbox};
+
+/// The contents of a page's code blocks in this language.
+fn blocks(page: &str, language: &str) -> Vec<String> {
+    let text = std::fs::read_to_string(format!("{ROOT}/{page}")).unwrap();
+    let blocks = text.split("```").skip(1).step_by(2);
+    blocks.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n').map(String::from)).collect()
+}
+
+/// Runs the `sh` blocks of these pages in one shell, among the files that the pages assume.
+fn run_pages(s: &Sandbox, pages: &[&str]) -> String {
+    let script: String = pages.iter().flat_map(|page| blocks(page, "sh")).collect();
+    let setting =
+        "mkdir dist; echo app > dist/app-1.0.tar.gz; echo doc > dist/docs-1.0.tar.gz; export QTESLA_PASSPHRASE=x";
+    s.ok(&format!("set -o pipefail; {setting}\n{script}")).stdout
+}
+
+#[test]
+fn pages_on_releases_run() {
+    assert!(run_pages(&Sandbox::empty(), &["docs/releasing.md"]).contains("dist/app-1.0.tar.gz: OK"));
+    assert!(run_pages(&Sandbox::empty(), &["docs/minisign.md"]).contains("dist/app-1.0.tar.gz: OK"));
+}
+
+#[test]
+fn page_on_key_exchange_runs() {
+    assert!(run_pages(&Sandbox::empty(), &["docs/key-exchange.md"]).contains("answer.bin: OK"));
+}
+
+#[test]
+fn pipelines_sign_and_verify_and_fail_on_a_changed_file() {
+    let pipelines = blocks("docs/ci.md", "yaml");
+    assert_eq!(pipelines.len(), 2);
+    for pipeline in pipelines {
+        let steps = pipeline.lines().map(|line| line.trim_start_matches([' ', '-']).trim_start_matches("run: "));
+        let [sign, verify] = steps.filter(|step| step.starts_with("qtesla ")).collect::<Vec<_>>()[..] else {
+            panic!("{pipeline}")
+        };
+        let s = Sandbox::empty();
+        let fingerprint = s.ok("mkdir dist; echo app > dist/app.tar.gz; qtesla keygen --hybrid -o release").stdout;
+        s.ok(&format!("QTESLA_SECRET_KEY=$(cat release.key) {sign}"));
+        let verify = format!("export RELEASE_FINGERPRINT={fingerprint}{verify}");
+        s.ok(&verify).prints("dist/app.tar.gz: OK\n");
+        s.run(&format!("echo >> dist/app.tar.gz; {verify}")).exits(1);
+    }
+}

@@ -1,0 +1,117 @@
+//! A message must name the cause.
+
+use crate::sandbox::{Sandbox, at};
+
+#[test]
+fn file_of_the_wrong_kind_is_named_for_what_it_is() {
+    let s = Sandbox::new();
+    s.refuses("qtesla sign -k k.pub a", 3, "k.pub is a public key, but a secret key is needed; try k.key");
+    s.refuses("qtesla verify -p k.key a", 3, "k.key is a secret key, but a public key is needed; try k.pub").prints("");
+    s.refuses("qtesla sign -k a.qsig b", 3, "is a signature, but a secret key");
+    s.refuses("qtesla verify -p a.qsig a", 3, "is a signature, but a public key");
+    s.refuses("qtesla verify -p k.pub -s k.pub a", 3, "is a public key, but a signature");
+    s.refuses("qtesla sign -k <(cat k.key k.key) a", 3, "2 secret keys");
+    s.refuses("qtesla sign -k k.key .", 3, "directory");
+}
+
+#[test]
+fn file_without_a_whole_block_says_so() {
+    let s = Sandbox::new();
+    s.ok("echo '<html>404</html>' > page; : > empty; head -n 3 k.pub > start; tail -n 3 k.pub > end; cat start k.pub > first");
+    for file in ["page", "empty", "start", "end", "first"] {
+        s.refuses(&format!("qtesla verify -p {file} a"), 3, "no whole block was found").says(file);
+    }
+    s.refuses("qtesla verify -p <(sed 's/QTESLA/PGP/' k.pub) a", 3, "PGP PUBLIC KEY");
+}
+
+#[test]
+fn damaged_block_names_the_damage() {
+    let s = Sandbox::new();
+    for (file, command) in [
+        ("k.key", "qtesla sign -k bad a"),
+        ("k.pub", "qtesla verify -p bad a"),
+        ("a.qsig", "qtesla verify -p k.pub -s bad a"),
+    ] {
+        for (edit, cause) in
+            [("3s/^/> /", "line 3 has '>'"), ("2s/.//", "not canonical"), ("2s/$/=/", "after its padding")]
+        {
+            s.ok(&format!("sed '{edit}' {file} > bad"));
+            s.refuses(command, 3, cause);
+        }
+        s.edit_body(file, "bad", |body| body.push(0));
+        s.refuses(command, 3, "left over");
+        s.edit_body(file, "bad", |body| body.truncate(body.len() - 1));
+        s.refuses(command, 3, "bytes missing");
+    }
+}
+
+#[test]
+fn newer_format_is_skipped_and_suggests_a_newer_release_when_alone() {
+    let s = Sandbox::new();
+    for place in [0, at::ALGORITHM] {
+        for file in ["k.key", "k.pub", "a.qsig"] {
+            s.edit_body(file, &format!("new-{file}"), |body| body[place] += 1);
+        }
+        for command in
+            ["sign -k new-k.key a", "verify -p new-k.pub a", "verify -p k.pub -s new-a.qsig a", "inspect new-k.pub"]
+        {
+            s.refuses(&format!("qtesla {command}"), 3, "newer release").says("new-");
+        }
+        s.ok("qtesla verify -p <(cat new-k.pub k.pub) -s <(cat new-a.qsig a.qsig) a");
+    }
+}
+
+#[test]
+fn missing_secrets_name_their_variables() {
+    let s = Sandbox::new();
+    s.ok("QTESLA_PASSPHRASE=x qtesla keygen --encrypt -o e; qtesla inspect e.key");
+    s.refuses("echo x | qtesla sign -k e.key a", 3, "QTESLA_PASSPHRASE");
+    s.refuses("qtesla keygen --encrypt -o f", 3, "QTESLA_PASSPHRASE");
+    s.refuses("QTESLA_SECRET_KEY= qtesla sign a", 2, "QTESLA_SECRET_KEY is set but empty");
+    s.refuses("qtesla sign a", 2, "QTESLA_SECRET_KEY");
+    s.edit_body("e.key", "altered.key", |body| body[at::FINGERPRINT] ^= 1);
+    s.refuses("QTESLA_PASSPHRASE=x qtesla sign -k altered.key a", 3, "wrong passphrase, or the key was altered");
+}
+
+#[test]
+fn signature_from_another_key_shows_both_fingerprints() {
+    let s = Sandbox::new();
+    s.ok("qtesla keygen -o other");
+    s.refuses("qtesla verify -p other.pub a", 1, &s.fingerprint("k.pub")).says(&s.fingerprint("other.pub"));
+}
+
+#[test]
+fn missing_signature_is_status_3() {
+    Sandbox::new().run("rm a.qsig; qtesla verify -p k.pub a").exits(3).says("a.qsig").prints("a: FAILED\n");
+}
+
+#[test]
+fn wrong_usage_is_status_2_and_writes_nothing() {
+    let s = Sandbox::new();
+    for (command, cause) in [
+        ("", "Usage"),
+        ("keygen -a p-IV", "qTESLA-p-III-2019"),
+        ("keygen -a TESLA-416 --hybrid", "Ed25519"),
+        ("sign -k k.key", "FILE"),
+        ("sign -k k.key -o x a b", "exactly one"),
+        ("sign -k k.key --name x a b", "exactly one"),
+        ("sign -k k.key --name dist/x a", "--name"),
+        ("sign -k k.key --raw --comment x a", "--comment"),
+        ("sign -k k.key --threads 0 a", "--threads"),
+        ("sign -k k.key --backend neon a", "portable"),
+        ("verify -p k.pub", "FILE"),
+        ("verify -p k.pub -", "-s"),
+        ("verify -p k.pub -s a.qsig a b", "exactly one"),
+        ("verify -p k.pub --threshold 0 a", "--threshold"),
+        ("verify -p k.pub --name '' a", "--name"),
+        ("verify -p k.pub --name a --any-name a", "--any-name"),
+        ("verify -p k.pub --raw --threshold 1 a", "--threshold"),
+        ("verify -p k.pub --ignore-missing a", "--ignore-missing"),
+        ("bench --iterations 0", "--iterations"),
+    ] {
+        s.refuses(&format!("qtesla {command}"), 2, cause).prints("");
+    }
+    for time in ["", "-1", "yesterday", "1.5"] {
+        s.refuses(&format!("SOURCE_DATE_EPOCH={time} qtesla sign -k k.key a"), 2, "SOURCE_DATE_EPOCH");
+    }
+}

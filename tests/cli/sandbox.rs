@@ -1,0 +1,162 @@
+//! A scratch folder in which to run shell commands with `qtesla` on the path.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_qtesla");
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn empty() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// With the key pair `k.key` and `k.pub`, and the signed files `a` and `b`.
+    pub fn new() -> Self {
+        let sandbox = Self::empty();
+        sandbox.ok("qtesla keygen -o k; echo alpha > a; echo beta > b; qtesla sign -k k.key a b");
+        sandbox
+    }
+
+    pub fn command(&self, script: &str) -> Command {
+        let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let mut command = Command::new("bash");
+        command.args(["-ec", script]).current_dir(&self.0).env_clear().env("PATH", path).env("ROOT", ROOT);
+        command
+    }
+
+    pub fn run(&self, script: &str) -> Ran {
+        let mut command = assert_cmd::Command::from_std(self.command(script));
+        let output = command.timeout(std::time::Duration::from_secs(100)).output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let ran = Ran {
+            script: script.into(),
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        };
+        assert!(!ran.stderr.contains("panicked"), "{ran:#?}");
+        ran
+    }
+
+    #[track_caller]
+    pub fn ok(&self, script: &str) -> Ran {
+        self.run(script).exits(0)
+    }
+
+    /// Asserts that `script` fails with `status` and this text, and changes no file.
+    #[track_caller]
+    pub fn refuses(&self, script: &str, status: i32, cause: &str) -> Ran {
+        let before = self.files();
+        let ran = self.run(script).exits(status).says(cause);
+        assert!(before == self.files(), "files changed: {ran:#?}");
+        ran
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn fingerprint(&self, name: &str) -> String {
+        self.ok(&format!("qtesla inspect --json {name}")).json()[0]["fingerprint"].as_str().unwrap().into()
+    }
+
+    /// Writes `to`: the one block of `from`, with its body changed by `edit`.
+    pub fn edit_body(&self, from: &str, to: &str, edit: impl FnOnce(&mut Vec<u8>)) {
+        let text = self.read(from);
+        let lines: Vec<_> = text.lines().collect();
+        let [begin, digits @ .., end] = &lines[..] else { panic!("{from} has no block") };
+        let mut body = STANDARD.decode(digits.concat()).unwrap();
+        edit(&mut body);
+        self.write(to, format!("{begin}\n{}\n{end}\n", STANDARD.encode(body)));
+    }
+
+    /// The small regular files in the folder, with their contents.
+    pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let paths = fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().path());
+        let is_small = |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.len() < 1 << 23);
+        paths.filter(is_small).map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+    }
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    #[allow(dead_code, reason = "shown when an assertion fails")]
+    script: String,
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn prints(self, stdout: &str) -> Self {
+        assert_eq!(self.stdout, stdout, "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "{text:?} is missing from {self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn never_shows(self, text: &str) -> Self {
+        assert!(!self.stderr.contains(text) && !self.stdout.contains(text), "{text:?} is in {self:#?}");
+        self
+    }
+
+    pub fn json(&self) -> Vec<Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+pub fn vectors(name: &str) -> Value {
+    serde_json::from_slice(&fs::read(Path::new(ROOT).join("tests/vectors").join(name)).unwrap()).unwrap()
+}
+
+/// The forms in which people and their tools save a text file.
+pub fn saved_forms(text: &str) -> Vec<Vec<u8>> {
+    let crlf = text.replace('\n', "\r\n");
+    let utf16 = |order: fn(u16) -> [u8; 2]| format!("\u{feff}{crlf}").encode_utf16().flat_map(order).collect();
+    vec![
+        format!("\u{feff}{text}").into(),
+        text.trim_end_matches('\n').into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        crlf.into(),
+    ]
+}
+
+/// Where the fields of a body with the default algorithm are.
+pub mod at {
+    pub const ALGORITHM: usize = 5;
+    pub const FINGERPRINT: usize = ALGORITHM + "qTESLA-p-III".len();
+    pub const AFTER_FINGERPRINT: usize = FINGERPRINT + 32;
+    /// In the signature of a file with a one-byte name.
+    pub const COMMENT_LENGTH: usize = AFTER_FINGERPRINT + 8 + 4 + 1;
+}
