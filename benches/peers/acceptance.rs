@@ -2,7 +2,7 @@
 
 use crate::core::engine::Engine;
 use crate::core::qtesla::params::{self, Params};
-use crate::core::qtesla::{secrets, sign};
+use crate::core::qtesla::{hashes, secrets, sign};
 use crate::core::scheme::{Scheme, Signer};
 use crate::core::testing::Random;
 use crate::core::{tesla, tesla_sharp};
@@ -59,7 +59,8 @@ fn qtesla_rates(p: &'static Params, engine: &Engine, random: &mut Random) -> [f6
         let mut attempt = [key.attempt(b"")];
         attempt[0].start(&mut key.first_nonce(kernels, b"", &random.seed()), p, kernels);
         key.commit(kernels, &mut attempt);
-        let (z, w) = key.respond(kernels, &mut attempt[0]);
+        let c = hashes::encode(p, kernels, &attempt[0].hash);
+        let (z, w) = (key.test_z(kernels, &mut attempt[0], &c), key.test_w(kernels, &mut attempt[0], c));
         kernels.gaussian(&random.bytes(p.n() * p.gaussian.sample_bytes()), p.gaussian, &mut e);
         for (passes, flaws) in passes.iter_mut().zip([w, z, w | z, secrets::check(p, kernels, &e, p.l_e)]) {
             *passes += u32::from(flaws.declassify_none());

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::backend::Kernels;
@@ -53,6 +54,8 @@ struct Helpers {
 
 /// More threads than this would only cost memory.
 const MOST_THREADS: usize = 64;
+/// How often a thread yields while it waits for the others, before it sleeps.
+const BRIEF_WAIT: usize = 500;
 
 thread_local! {
     static CURRENT: RefCell<Option<Engine>> = const { RefCell::new(None) };
@@ -119,11 +122,18 @@ impl Engine {
         let queue = Mutex::new(items);
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let drain = || std::iter::from_fn(next).for_each(&work);
+        let busy = AtomicUsize::new(helpers);
         pool.in_place_scope(|scope| {
             for _ in 0..helpers {
-                scope.spawn(|_| drain());
+                scope.spawn(|_| {
+                    drain();
+                    busy.fetch_sub(1, Ordering::Relaxed);
+                });
             }
             drain();
+            // Leaving the scope first would put this thread to sleep, and waking it takes as long
+            // as a signing attempt.
+            (0..BRIEF_WAIT).take_while(|_| busy.load(Ordering::Relaxed) > 0).for_each(|_| std::thread::yield_now());
         });
     }
 

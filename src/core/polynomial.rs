@@ -55,18 +55,16 @@ impl Arithmetic {
         let n = self.ring.n;
         let mut out = Buffer::new(values.len());
         for (i, out) in out.chunks_mut(n).enumerate() {
-            gather(&values[i * n..][..n], self.ring.exponents, out);
+            self.kernels.reverse(&values[i * n..][..n], out);
         }
-        Ntt(out)
+        self.ntt_in_bit_reversed_order(out)
     }
 
-    pub(crate) fn to_natural_order(self, f: &Ntt) -> Buffer<i32> {
-        let mut buffer = Buffer::new(self.ring.n);
-        let out = &mut *buffer;
-        for (&value, &exponent) in f.0.iter().zip(self.ring.exponents) {
-            out[usize::from(exponent)] = value;
-        }
-        buffer
+    pub(crate) fn in_natural_order(self, mut f: Ntt) -> Buffer<i32> {
+        let mut out = Buffer::new(self.ring.n);
+        self.kernels.transpose(f.values_mut());
+        self.kernels.reverse(&f.0, &mut out);
+        out
     }
 
     pub(crate) fn factors(self, mut f: Ntt) -> Factors {
@@ -122,13 +120,6 @@ impl Arithmetic {
     /// Adds small coefficients to coefficients in [0, q), modulo q.
     pub(crate) fn add_small(self, values: &mut [i32], small: &[i16]) {
         self.kernels.add_small(values, small, self.ring.q as i32);
-    }
-}
-
-/// `out[i] = values[order[i]]`, for a public order.
-pub(crate) fn gather(values: &[i32], order: &[u16], out: &mut [i32]) {
-    for (out, &index) in out.iter_mut().zip(order) {
-        *out = values[usize::from(index)];
     }
 }
 

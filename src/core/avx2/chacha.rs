@@ -4,11 +4,12 @@
 use std::arch::x86_64::*;
 
 use super::modular::splat;
-use super::vector::{load, store, transpose_8x8};
+use super::vector::{align_stack, load, store, transpose_8x8};
 use crate::core::backend::ChaCha;
 
 #[target_feature(enable = "avx2")]
 pub(in crate::core) fn key_stream(rounds: ChaCha, key: &[u8; 32], nonce: u64, first: u32, out: &mut [[u8; 64]]) {
+    align_stack();
     let mut input = [splat(0); 16];
     let words = b"expand 32-byte k".as_chunks().0.iter().chain(key.as_chunks().0);
     for (input, word) in input.iter_mut().zip(words) {

@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
-use super::vector::{load, store, transpose_4x4};
+use super::vector::{align_stack, load, store, transpose_4x4};
 use crate::core::backend::{ChainingValue, FourStates, LEAF_BYTES, Rounds};
 use crate::core::portable::keccak::{self as portable, LAST_BIT, LEAF_SUFFIX, RATE_WORDS};
 
@@ -115,6 +115,7 @@ fn permute_vectors(state: &mut [__m256i; 25], rounds: Rounds) {
     fn rotate(a: __m256i, bits: u32) -> __m256i {
         _mm256_or_si256(_mm256_sllv_epi64(a, splat(bits.into())), _mm256_srlv_epi64(a, splat((64 - bits).into())))
     }
+    align_stack();
     rounds!(state, rounds);
 }
 

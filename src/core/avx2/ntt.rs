@@ -5,9 +5,11 @@
 
 use std::arch::x86_64::*;
 
+use bytemuck::must_cast;
+
 use super::modular::{Constants, reduce, shoup, splat};
-use super::vector::{load, rows, rows_mut, store, transpose_8x8};
-use crate::core::ring::{Ring, Twiddles};
+use super::vector::{align_stack, load, rows, rows_mut, store, transpose_8x8};
+use crate::core::ring::{Ring, Twiddles, reverse_bits};
 
 type Row = [u32; 8];
 
@@ -33,7 +35,24 @@ pub(in crate::core) fn inverse(ring: &Ring, values: &mut [u32]) {
 #[target_feature(enable = "avx2")]
 pub(in crate::core) fn transpose(values: &mut [u32]) {
     for block in values.as_chunks_mut::<64>().0 {
-        *block = bytemuck::must_cast(transpose_8x8(bytemuck::must_cast(*block)));
+        *block = must_cast(transpose_8x8(must_cast(*block)));
+    }
+}
+
+/// The top three bits of an index trade places with the bottom three, which is a transposition.
+#[target_feature(enable = "avx2")]
+pub(in crate::core) fn reverse(values: &[i32], out: &mut [i32]) {
+    const REVERSED: [usize; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
+    let (values, out) = (rows(values), rows_mut(out));
+    let stride = values.len() / 8;
+    for middle in 0..stride {
+        let mut x = [splat(0); 8];
+        for (x, top) in x.iter_mut().zip(REVERSED) {
+            *x = load(&values[top * stride + middle]);
+        }
+        for (x, top) in transpose_8x8(x).into_iter().zip(REVERSED) {
+            store(&mut out[top * stride + reverse_bits(middle, stride)], x);
+        }
     }
 }
 
@@ -83,9 +102,7 @@ impl<const FORWARD: bool, const ROOMY: bool> Transform<FORWARD, ROOMY> {
             if FORWARD {
                 self.strided_pass::<8, 8>(part, node, ROWS == 64);
             }
-            for (j, block) in part.as_chunks_mut().0.iter_mut().enumerate() {
-                self.block_pass(block, 8 * node + j);
-            }
+            self.block_passes(part.as_chunks_mut().0, 8 * node);
             if !FORWARD {
                 self.strided_pass::<8, 8>(part, node, ROWS == 64);
             }
@@ -99,6 +116,7 @@ impl<const FORWARD: bool, const ROOMY: bool> Transform<FORWARD, ROOMY> {
     #[inline]
     #[target_feature(enable = "avx2")]
     fn strided_pass<const R: usize, const STRIDE: usize>(self, rows: &mut [Row], node: usize, is_top: bool) {
+        align_stack();
         let rows = &mut rows[..R * STRIDE];
         for first in 0..STRIDE {
             let mut x = [self.q; R];
@@ -112,27 +130,33 @@ impl<const FORWARD: bool, const ROOMY: bool> Transform<FORWARD, ROOMY> {
         }
     }
 
-    /// The six layers below `node`: three across rows and, transposed, three within them.
+    /// The six layers below each block's node: three across rows and, transposed, three within
+    /// them. Two short loops let the processor overlap more blocks than one long loop would.
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn block_pass(self, block: &mut [Row; 8], node: usize) {
-        let shared = |k: usize| Constants::splat(self.roots.at(k));
-        let per_lane =
-            |k: usize| Constants::new(load(&rows(self.roots.values)[k]), load(&rows(self.roots.quotients)[k]));
-        let mut x: [__m256i; 8] = bytemuck::must_cast(*block);
-        if FORWARD {
-            self.layers(&mut x, node, shared);
-            x = transpose_8x8(x);
-            self.layers(&mut x, node, per_lane);
-            for x in &mut x {
-                *x = self.m_to_q(reduce(*x, self.m));
+    fn block_passes(self, blocks: &mut [[Row; 8]], first_node: usize) {
+        align_stack();
+        let across_rows = |blocks: &mut [[Row; 8]]| {
+            for (i, block) in blocks.iter_mut().enumerate() {
+                let mut x = if FORWARD { must_cast(*block) } else { transpose_8x8(must_cast(*block)) };
+                self.layers(&mut x, first_node + i, |k| Constants::splat(self.roots.at(k)));
+                *block = must_cast(if FORWARD { transpose_8x8(x) } else { x });
             }
-        } else {
-            self.layers(&mut x, node, per_lane);
-            x = transpose_8x8(x);
-            self.layers(&mut x, node, shared);
+        };
+        if FORWARD {
+            across_rows(blocks);
         }
-        *block = bytemuck::must_cast(x);
+        let (values, quotients) = (rows(self.roots.values), rows(self.roots.quotients));
+        for (i, block) in blocks.iter_mut().enumerate() {
+            let mut x: [__m256i; 8] = must_cast(*block);
+            self.layers(&mut x, first_node + i, |k| Constants::new(load(&values[k]), load(&quotients[k])));
+            for (row, x) in block.iter_mut().zip(x) {
+                store(row, if FORWARD { self.m_to_q(reduce(x, self.m)) } else { x });
+            }
+        }
+        if !FORWARD {
+            across_rows(blocks);
+        }
     }
 
     #[inline]

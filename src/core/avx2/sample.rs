@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use super::modular::splat;
 use super::packing::Fields;
-use super::vector::{load, signs, store};
+use super::vector::{align_stack, load, signs, store};
 use crate::core::backend::{Candidates, Cdt};
 use crate::core::portable::sample as portable;
 use crate::encoding::bits::Width;
@@ -41,6 +41,7 @@ pub(in crate::core) fn uniform(mut stream: &[u8], candidates: Candidates, out: &
 
 #[target_feature(enable = "avx2")]
 pub(in crate::core) fn gaussian(stream: &[u8], table: Cdt, out: &mut [i16]) {
+    align_stack();
     for (i, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
         let samples = stream[16 * i * table.sample_bytes()..].as_chunks().0;
         match table.two_words {

@@ -25,6 +25,13 @@ pub(super) fn rows_mut<T>(values: &mut [T]) -> &mut [[T; 8]] {
     values.as_chunks_mut().0
 }
 
+/// Makes the caller align its stack frame for vectors. The compiler does not do so just to spill
+/// registers, and spills that straddle cache lines make Keccak up to a half slower.
+#[inline(always)]
+pub(super) fn align_stack() {
+    std::hint::black_box(&mut std::mem::MaybeUninit::<__m256i>::uninit());
+}
+
 /// One bit for each 32-bit lane: its sign.
 #[inline]
 #[target_feature(enable = "avx2")]

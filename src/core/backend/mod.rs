@@ -133,6 +133,8 @@ kernels! {
     fn ntt::inverse(ring: &Ring, values: &mut [u32]);
     /// Between the usual order of NTT values and ours.
     fn ntt::transpose(values: &mut [u32]);
+    /// Moves each of n values to the index with its bits reversed.
+    fn ntt::reverse(values: &[i32], out: &mut [i32]);
 
     /// a·b/2³² in [0, q), for a and b in [0, q).
     fn pointwise::multiply(ring: &Ring, a: &[u32], b: &[u32], out: &mut [u32]);

@@ -73,7 +73,9 @@ fn avx2_ntt_matches_portable_at_the_bounds() {
                 let (mut inverse, mut transposed) = (unsigned(&values), unsigned(&values));
                 kernels.inverse(ring, &mut inverse);
                 kernels.transpose(&mut transposed);
-                (inverse, transposed)
+                let mut reversed = vec![0; ring.n];
+                kernels.reverse(&values, &mut reversed);
+                (inverse, transposed, reversed)
             };
             assert_eq!(backward(avx2), backward(Kernels::Portable), "q = {}", ring.q);
         }

@@ -76,7 +76,7 @@ pub(crate) fn finish(p: &'static Params, kernels: Kernels, Secret(s): Secret, an
 fn write_share<'a>(p: &Params, kernels: Kernels, seed: &[u8], s: &Ntt, e: &Ntt, message: &'a mut [u8]) -> &'a mut [u8] {
     let ring = Arithmetic { kernels, ring: p.ring };
     let share = ring.multiply_add(&sample::parse(ring, seed), s, e, p.degree);
-    kernels.pack_into(&ring.to_natural_order(&share), VALUE_WIDTH, message)
+    kernels.pack_into(&ring.in_natural_order(share), VALUE_WIDTH, message)
 }
 
 /// The other party's polynomial. As in the authors' software, a value of q or more counts modulo q.

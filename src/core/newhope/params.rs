@@ -1,6 +1,6 @@
 //! NewHope and its small sibling JarJar.
 
-use crate::core::ring::{self, Constant, Ring, reverse_bits};
+use crate::core::ring::{self, Constant, Ring};
 use crate::encoding::bits::Width;
 
 pub(crate) const SEED_BYTES: usize = 32;
@@ -14,8 +14,6 @@ pub(crate) struct Params {
     pub(crate) k: u32,
     /// n, as a factor.
     pub(crate) degree: Constant,
-    /// Each index with its bits reversed.
-    pub(crate) reversal: &'static [u16],
 }
 
 impl Params {
@@ -30,27 +28,8 @@ impl Params {
     }
 }
 
-const fn reversal<const N: usize>() -> [u16; N] {
-    let (mut table, mut i) = ([0; N], 0);
-    while i < N {
-        table[i] = reverse_bits(i, N) as u16;
-        i += 1;
-    }
-    table
-}
+pub(crate) static NEWHOPE: Params =
+    Params { name: "NewHope", ring: &ring::NEWHOPE, k: 16, degree: ring::NEWHOPE.constant(1024) };
 
-pub(crate) static NEWHOPE: Params = Params {
-    name: "NewHope",
-    ring: &ring::NEWHOPE,
-    k: 16,
-    degree: ring::NEWHOPE.constant(1024),
-    reversal: &reversal::<1024>(),
-};
-
-pub(crate) static JARJAR: Params = Params {
-    name: "JarJar",
-    ring: &ring::JARJAR,
-    k: 24,
-    degree: ring::JARJAR.constant(512),
-    reversal: &reversal::<512>(),
-};
+pub(crate) static JARJAR: Params =
+    Params { name: "JarJar", ring: &ring::JARJAR, k: 24, degree: ring::JARJAR.constant(512) };

@@ -5,7 +5,7 @@ use zeroize::Zeroizing;
 use super::Seed;
 use super::params::Params;
 use crate::core::backend::{Candidates, ChaCha, Kernels};
-use crate::core::polynomial::{Arithmetic, Factors, Ntt, gather};
+use crate::core::polynomial::{Arithmetic, Factors, Ntt};
 use crate::core::xof::{Sponge, Strength};
 use crate::secret::Buffer;
 
@@ -54,10 +54,10 @@ impl<'a> Noise<'a> {
 
     /// The NTT of a polynomial whose coefficients are the samples in bit-reversed order.
     pub(super) fn transformed(&mut self, nonce: u64) -> Ntt {
-        let Params { ring, reversal, .. } = *self.params;
+        let ring = self.params.ring;
         self.samples(nonce);
         let coefficients = bytemuck::cast_slice_mut(&mut self.stream[..4 * ring.n]);
-        gather(&self.samples, reversal, coefficients);
+        self.kernels.reverse(&self.samples, coefficients);
         Arithmetic { kernels: self.kernels, ring }.ntt(coefficients)
     }
 

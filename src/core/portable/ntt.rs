@@ -1,7 +1,7 @@
 //! The number-theoretic transform, a layer at a time, on rows of eight values.
 
 use super::modular::{reduce, shoup};
-use crate::core::ring::{Constant, Ring, Twiddles, transposed};
+use crate::core::ring::{Constant, Ring, Twiddles, reverse_bits, transposed};
 
 type Row = [u32; 8];
 
@@ -39,6 +39,12 @@ pub(in crate::core) fn transpose(values: &mut [u32]) {
     for block in values.as_chunks_mut::<64>().0 {
         let rows = *block;
         *block = std::array::from_fn(|i| rows[transposed(i)]);
+    }
+}
+
+pub(in crate::core) fn reverse(values: &[i32], out: &mut [i32]) {
+    for (i, out) in out.iter_mut().enumerate() {
+        *out = values[reverse_bits(i, values.len())];
     }
 }
 

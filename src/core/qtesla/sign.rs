@@ -5,7 +5,7 @@ use super::hashes::{encode, hash_input};
 use super::keys::SecretKey;
 use super::params::{HASH_BYTES, Params, SEED_BYTES};
 use crate::core::backend::Kernels;
-use crate::core::challenge::SmallPolynomials;
+use crate::core::challenge::{Challenge, SmallPolynomials};
 use crate::core::engine::Engine;
 use crate::core::polynomial::Factors;
 use crate::core::scheme::{Signed, Signer};
@@ -37,9 +37,12 @@ impl Signer for SigningKey {
             engine.for_each(round.chunks_mut(per_thread), |some| {
                 self.commit(kernels, some);
                 for attempt in some {
-                    let (z_flaws, w_flaws) = self.respond(kernels, attempt);
-                    // That an attempt is rejected does not depend on the key. Where it fails may.
-                    attempt.accepted = (z_flaws | w_flaws).declassify_none();
+                    // c′ is a hash of values that depend on y and on public data, not on s or e.
+                    let c = encode(p, kernels, &declassify(attempt.hash));
+                    // z passes with the same probability for every s, and is then uniform. w is a
+                    // public function of that z. So neither verdict tells anything of the key.
+                    attempt.accepted = self.test_z(kernels, attempt, &c).declassify_none()
+                        && self.test_w(kernels, attempt, c).declassify_none();
                     if attempt.accepted {
                         break;
                     }
@@ -101,25 +104,25 @@ impl SigningKey {
         lanes::run(kernels, &mut hashes.collect::<Vec<_>>());
     }
 
-    /// Turns y into z = y + s·c and each v_i into w_i = v_i − e_i·c, and tests z and w.
-    pub(crate) fn respond(&self, kernels: Kernels, attempt: &mut Attempt) -> (Flaws, Flaws) {
-        let (p, ring) = (self.params, self.params.arithmetic(kernels));
-        // c′ is a hash of values that depend on y and on public data, not on s or e.
-        let c = encode(p, kernels, &declassify(attempt.hash));
-        let product = bytemuck::cast_slice_mut(&mut attempt.stream[..2 * p.n()]);
-
-        self.s_and_e.times(kernels, 0, &c, product);
+    /// Turns y into z = y + s·c, and tests it.
+    pub(crate) fn test_z(&self, kernels: Kernels, attempt: &mut Attempt, c: &Challenge) -> Flaws {
+        let product = bytemuck::cast_slice_mut(&mut attempt.stream[..2 * self.params.n()]);
+        self.s_and_e.times(kernels, 0, c, product);
         kernels.add_exactly(&mut attempt.y, product);
-        let z_flaws = kernels.exceeds(&attempt.y, p.z_bound());
+        kernels.exceeds(&attempt.y, self.params.z_bound())
+    }
 
-        let minus_c = c.negated();
-        let mut w_flaws = Flaws::default();
+    /// Turns each v_i into w_i = v_i − e_i·c, and tests them all.
+    pub(crate) fn test_w(&self, kernels: Kernels, attempt: &mut Attempt, c: Challenge) -> Flaws {
+        let (p, minus_c) = (self.params, c.negated());
+        let product = bytemuck::cast_slice_mut(&mut attempt.stream[..2 * p.n()]);
+        let mut flaws = Flaws::default();
         for (i, w) in attempt.v.chunks_mut(p.n()).enumerate() {
             self.s_and_e.times(kernels, 1 + i, &minus_c, product);
-            ring.add_small(w, product);
-            w_flaws |= kernels.outside_margins(p.rounding(), p.margins(), w);
+            p.arithmetic(kernels).add_small(w, product);
+            flaws |= kernels.outside_margins(p.rounding(), p.margins(), w);
         }
-        (z_flaws, w_flaws)
+        flaws
     }
 }
 
@@ -160,7 +163,7 @@ pub(crate) struct Attempt {
     y: Buffer<i32>,
     v: Buffer<i32>,
     hash_input: Buffer<u8>,
-    hash: [u8; HASH_BYTES],
+    pub(crate) hash: [u8; HASH_BYTES],
     accepted: bool,
 }
 

@@ -49,8 +49,6 @@ pub(crate) struct Ring {
     pub(crate) q_inverse: u32,
     pub(crate) forward: Twiddles,
     pub(crate) inverse: Twiddles,
-    /// The NTT value at index i is f(ψ^(2·exponents[i] + 1)).
-    pub(crate) exponents: &'static [u16],
     /// 2³²/n: cancels what Montgomery's reduction and the inverse NTT leave behind.
     pub(crate) compensation: Constant,
 }
@@ -69,7 +67,6 @@ impl Ring {
             q_inverse,
             forward: Twiddles { values: &tables.forward[0], quotients: &tables.forward[1] },
             inverse: Twiddles { values: &tables.inverse[0], quotients: &tables.inverse[1] },
-            exponents: &tables.exponents,
             compensation: Constant::new((1 << 32) / N as u64 % q, q),
         }
     }
@@ -89,7 +86,6 @@ impl Ring {
 struct Tables<const N: usize> {
     forward: [[u32; N]; 2],
     inverse: [[u32; N]; 2],
-    exponents: [u16; N],
     q: u64,
 }
 
@@ -105,7 +101,7 @@ impl<const N: usize> Tables<N> {
         }
         assert!(powers[N - 1] * psi % q == q - 1);
 
-        let mut tables = Self { forward: [[0; N]; 2], inverse: [[0; N]; 2], exponents: [0; N], q };
+        let mut tables = Self { forward: [[0; N]; 2], inverse: [[0; N]; 2], q };
         let mut k = 0;
         while k < N {
             let exponent = reverse_bits(Self::node_at(k), N);
@@ -114,7 +110,6 @@ impl<const N: usize> Tables<N> {
             let inverse = Constant::new(q - powers[(N - exponent) % N], q);
             (tables.forward[0][k], tables.forward[1][k]) = (root.value, root.quotient);
             (tables.inverse[0][k], tables.inverse[1][k]) = (inverse.value, inverse.quotient);
-            tables.exponents[k] = reverse_bits(transposed(k), N) as u16;
             k += 1;
         }
         tables
