@@ -132,7 +132,7 @@ impl List {
         let sign = |message: &[u8]| signer.sign(message, Randomness::Deterministic).unwrap();
         // Keys of megabytes take a thousand times longer to make and to expand.
         let is_huge = algorithm.public_key_len() > 1 << 20;
-        let [keygens, signs, verifies, prepared_signs] = if is_huge { [1, 4, 4, 200] } else { [301, 1000, 101, 1000] };
+        let [keygens, signs, verifies, prepared_signs] = if is_huge { [1, 4, 4, 200] } else { [301, 2000, 101, 2000] };
 
         self.add("keygen", keygens, move |i| time(|| SigningKey::from_seed(algorithm, &input(i))).0);
         let packed = Rc::clone(key);

@@ -78,12 +78,15 @@ impl Arithmetic {
     }
 
     /// The coefficients of each a_i·f, in [0, q).
-    pub(crate) fn multiply(self, Factors(a): &Factors, f: &Ntt, out: &mut [i32]) {
-        let n = self.ring.n;
-        for (i, out) in cast_slice_mut(out).chunks_mut(n).enumerate() {
-            self.kernels.multiply(self.ring, &a.values()[i * n..][..n], f.values(), out);
-            self.kernels.inverse(self.ring, out);
-        }
+    pub(crate) fn multiply(self, a: &Factors, f: &Ntt, out: &mut [i32]) {
+        out.chunks_mut(self.ring.n).enumerate().for_each(|(i, out)| self.multiply_one(i, a, f, out));
+    }
+
+    /// The coefficients of a_i·f, in [0, q).
+    pub(crate) fn multiply_one(self, i: usize, Factors(a): &Factors, f: &Ntt, out: &mut [i32]) {
+        let (n, out) = (self.ring.n, cast_slice_mut(out));
+        self.kernels.multiply(self.ring, &a.values()[i * n..][..n], f.values(), out);
+        self.kernels.inverse(self.ring, out);
     }
 
     /// The coefficients of a_i·f + b_i·g, in [0, q).

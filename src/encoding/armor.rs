@@ -29,6 +29,12 @@ fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}'
 }
 
+/// How many digits a layout starts with. Public keys are long, so it takes 16 at a time.
+fn leading_digits(layout: &[u8]) -> usize {
+    let whole = 16 * layout.as_chunks().0.iter().take_while(|&&run| run == [b'A'; 16]).count();
+    whole + layout[whole..].iter().take_while(|&&byte| byte == b'A').count()
+}
+
 /// A text and the markers in it.
 pub(crate) struct Document {
     text: Zeroizing<String>,
@@ -105,7 +111,7 @@ impl Document {
         while let Some(next) = self.layout[at..block.inside.end].chars().next() {
             let mut length = next.len_utf8();
             if next == 'A' && padding == 0 {
-                length = self.layout[at..block.inside.end].bytes().take_while(|&byte| byte == b'A').count();
+                length = leading_digits(&self.layout.as_bytes()[at..block.inside.end]);
                 digits[count..count + length].copy_from_slice(&self.text()[at..at + length]);
                 count += length;
             } else if next == '=' {

@@ -2,7 +2,7 @@
 
 use pkcs8::PrivateKeyInfoRef;
 use spki::der::asn1::{BitStringRef, OctetStringRef};
-use spki::der::{Decode, Encode};
+use spki::der::{Decode, Encode, Header, SliceReader, Tag};
 use spki::{AlgorithmIdentifierRef, ObjectIdentifier, SubjectPublicKeyInfoRef};
 use zeroize::Zeroizing;
 
@@ -16,12 +16,8 @@ const ARC: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.6.1.4.1.22554.2.
 impl VerifyingKey {
     /// Reads a SubjectPublicKeyInfo, in DER or PEM.
     pub fn from_der(bytes: &[u8]) -> Result<Self> {
-        let der = without_pem(bytes, Kind::PublicKey)?;
-        let info =
-            SubjectPublicKeyInfoRef::from_der(&der).map_err(|error| match PrivateKeyInfoRef::from_der(&der) {
-                Ok(_) => Error::WrongKind { found: Kind::SecretKey, needed: Kind::PublicKey },
-                Err(_) => malformed(error),
-            })?;
+        let der = der_of_kind(bytes, Kind::PublicKey)?;
+        let info = SubjectPublicKeyInfoRef::from_der(&der).map_err(malformed)?;
         let partial_byte = || Error::Malformed("the public key is not a whole number of bytes".into());
         Self::from_bytes(algorithm_of(&info.algorithm)?, info.subject_public_key.as_bytes().ok_or_else(partial_byte)?)
     }
@@ -38,12 +34,8 @@ impl VerifyingKey {
 impl SigningKey {
     /// Reads an unencrypted PKCS#8 key, in DER or PEM.
     pub fn from_der(bytes: &[u8]) -> Result<Self> {
-        let der = without_pem(bytes, Kind::SecretKey)?;
-        let info =
-            PrivateKeyInfoRef::from_der(&der).map_err(|error| match SubjectPublicKeyInfoRef::from_der(&der) {
-                Ok(_) => Error::WrongKind { found: Kind::PublicKey, needed: Kind::SecretKey },
-                Err(_) => malformed(error),
-            })?;
+        let der = der_of_kind(bytes, Kind::SecretKey)?;
+        let info = PrivateKeyInfoRef::from_der(&der).map_err(malformed)?;
         let algorithm = algorithm_of(&info.algorithm)?;
         // Bouncy Castle wraps the key in a second OCTET STRING.
         let packed = <&OctetStringRef>::from_der(info.private_key.as_bytes()).map_err(malformed)?;
@@ -68,6 +60,18 @@ fn encode_secret(value: &impl Encode) -> Result<Zeroizing<Vec<u8>>> {
     let mut der = Zeroizing::new(vec![0; length]);
     value.encode_to_slice(&mut der).map_err(malformed)?;
     Ok(der)
+}
+
+fn der_of_kind(bytes: &[u8], needed: Kind) -> Result<Buffer<u8>> {
+    let der = without_pem(bytes, needed)?;
+    // Inside the outer SEQUENCE, PKCS#8 starts with its version and the other with a SEQUENCE.
+    let mut reader = SliceReader::new(&der).map_err(malformed)?;
+    let found = match Header::decode(&mut reader).and_then(|_| Header::decode(&mut reader)).map(|header| header.tag()) {
+        Ok(Tag::Integer) => Kind::SecretKey,
+        Ok(Tag::Sequence) => Kind::PublicKey,
+        _ => needed,
+    };
+    if found == needed { Ok(der) } else { Err(Error::WrongKind { found, needed }) }
 }
 
 fn without_pem(bytes: &[u8], needed: Kind) -> Result<Buffer<u8>> {

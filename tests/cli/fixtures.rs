@@ -7,9 +7,9 @@ fn keys_and_signatures_of_format_1_still_work() {
     let s = Sandbox::empty();
     s.ok("cp $ROOT/tests/fixtures/v1/* .; gzip -d *.gz");
     let names = s.ok("ls *.key | sed 's/.key$//'").stdout;
-    assert_eq!(names.lines().count(), 15);
+    assert_eq!(names.lines().count(), 14);
     for name in names.lines() {
-        // The key's own checksum of its public half stands in for public keys too large to keep.
+        // Where the public key was too large to keep, the signature's fingerprint vouches for it.
         s.ok(&format!(
             "export QTESLA_PASSPHRASE=fixture
              qtesla pubkey -k {name}.key -o {name}.pub

@@ -69,7 +69,7 @@ struct Job<'a> {
 
 enum Mode {
     File(Claims),
-    Raw(MessageStream),
+    Raw(Box<MessageStream>),
 }
 
 impl Sign {
@@ -84,7 +84,7 @@ impl Sign {
         let key = self.key.load(context)?;
         let (mode, hashing) = match claims {
             Some(claims) => (Mode::File(claims), Hashing::Tree),
-            None => (Mode::Raw(MessageStream::new(key.algorithm())?), Hashing::Serial),
+            None => (Mode::Raw(MessageStream::new(key.algorithm())?.into()), Hashing::Serial),
         };
         let files = batch::without_signatures(&self.files, batch::signature_suffix(self.raw));
         let others = self.key.key.iter().chain(&context.passphrase_file).map(PathBuf::as_path);
@@ -154,7 +154,7 @@ impl Job<'_> {
 
         match &self.mode {
             Mode::Raw(empty) => {
-                let mut message = [empty.clone()];
+                let mut message = [MessageStream::clone(empty)];
                 input.feed(&mut message, |bytes| progress.advance(bytes)).about(path)?;
                 refuse_empty_pipe(&input)?;
                 let [message] = message;

@@ -4,7 +4,7 @@
 use std::arch::x86_64::*;
 
 use super::modular::splat;
-use super::vector::{load, rows, rows_mut, store};
+use super::vector::{load, narrow_to_bytes, rows, rows_mut, store};
 use crate::encoding::bits::{self as portable, Width};
 
 /// Picks eight fields, `stride` bits apart, out of 32 bytes.
@@ -49,6 +49,9 @@ pub(in crate::core) fn unpack(mut bytes: &[u8], width: Width, out: &mut [i32]) {
 
 #[target_feature(enable = "avx2")]
 pub(in crate::core) fn pack(values: &[i32], width: Width, mut out: &mut [u8]) {
+    if width.bits == 2 {
+        return pack_two_bits(values, out);
+    }
     // Each word of output is the spill of one value and the start of a few more. A move names
     // each word's value and shift; a shift by 32 gives nothing.
     type Move = [[u32; 8]; 2];
@@ -77,4 +80,14 @@ pub(in crate::core) fn pack(values: &[i32], width: Width, mut out: &mut [u8]) {
         (out, done) = (&mut out[width.bits as usize..], done + 8);
     }
     portable::pack(&values[done..], width, out);
+}
+
+/// The general way would take eight moves for every two bytes.
+#[target_feature(enable = "avx2")]
+fn pack_two_bits(values: &[i32], out: &mut [u8]) {
+    for (out, [a, b, c, d]) in out.as_chunks_mut::<8>().0.iter_mut().zip(rows(values).as_chunks().0) {
+        let bytes = _mm256_and_si256(narrow_to_bytes(load(a), load(b), load(c), load(d)), _mm256_set1_epi8(3));
+        let fours = _mm256_madd_epi16(_mm256_maddubs_epi16(bytes, splat(0x4010_0401)), _mm256_set1_epi16(1));
+        *out = bytemuck::must_cast::<__m256i, [u32; 8]>(fours).map(|byte| byte as u8);
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::vector::{load, rows, signs, store};
+use super::vector::{load, narrow_to_bytes, rows, signs, store};
 use crate::core::ring::{Margins, Rounding};
 use crate::secret::Flaws;
 
@@ -18,10 +18,8 @@ pub(in crate::core) fn high_bits(rounding: Rounding, values: &[i32], out: &mut [
     let (bias, d) = (_mm256_set1_epi32(rounding.bias()), _mm256_set1_epi32(rounding.d as i32));
     let high = |row| _mm256_srav_epi32(_mm256_add_epi32(centre(load(row), rounding.q), bias), d);
     for (out, [a, b, c, d]) in out.as_chunks_mut::<32>().0.iter_mut().zip(rows(values).as_chunks().0) {
-        // q/2^(d+1) is below 127 in every set, so packing never saturates. It interleaves the
-        // halves of its operands, which the permutation undoes.
-        let bytes = _mm256_packs_epi16(_mm256_packs_epi32(high(a), high(b)), _mm256_packs_epi32(high(c), high(d)));
-        store(out, _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+        // q/2^(d+1) is below 127 in every set.
+        store(out, narrow_to_bytes(high(a), high(b), high(c), high(d)));
     }
 }
 

@@ -39,6 +39,15 @@ pub(super) fn signs(x: __m256i) -> u32 {
     _mm256_movemask_ps(_mm256_castsi256_ps(x)) as u32
 }
 
+/// The low bytes of 32 values that fit a signed byte, in order.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn narrow_to_bytes(a: __m256i, b: __m256i, c: __m256i, d: __m256i) -> __m256i {
+    // Packing interleaves the halves of its operands, which the permutation undoes.
+    let bytes = _mm256_packs_epi16(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d));
+    _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))
+}
+
 /// Transposes a 4 × 4 matrix of 64-bit values.
 #[inline]
 #[target_feature(enable = "avx2")]

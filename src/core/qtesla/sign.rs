@@ -96,8 +96,11 @@ impl SigningKey {
 
         for attempt in attempts.iter_mut() {
             attempt.sample_y(p, kernels);
-            ring.multiply(&self.a, &ring.ntt(&attempt.y), &mut attempt.v);
-            kernels.high_bits(p.rounding(), &attempt.v, &mut attempt.hash_input[..attempt.v.len()]);
+            let y = ring.ntt(&attempt.y);
+            for (i, v) in attempt.v.chunks_mut(p.n()).enumerate() {
+                ring.multiply_one(i, &self.a, &y, v);
+                kernels.high_bits(p.rounding(), v, &mut attempt.hash_input[i * p.n()..][..p.n()]);
+            }
         }
 
         let hashes = attempts.iter_mut().map(|at| Job::shake(p.xof, &at.hash_input, &mut at.hash));

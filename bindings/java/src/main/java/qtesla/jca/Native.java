@@ -1,0 +1,78 @@
+package qtesla.jca;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.ProviderException;
+
+/** The Rust library. Its objects are numbers, and its errors are RuntimeExceptions. */
+final class Native {
+    static final int PUBLIC_KEY_SIZE = 0;
+    static final int PRIVATE_KEY_SIZE = 1;
+    static final int SIGNATURE_SIZE = 2;
+
+    static {
+        load();
+    }
+
+    private Native() {
+    }
+
+    private static void load() {
+        String name = System.mapLibraryName("qtesla_jni");
+        String resource = System.getProperty("os.arch") + "/" + name;
+        try (InputStream library = Native.class.getResourceAsStream(resource)) {
+            if (library == null) {
+                throw new ProviderException("this jar has no " + resource + "; build it on this platform");
+            }
+            // A new folder is private, so nobody can swap the file before it is loaded.
+            Path folder = Files.createTempDirectory("qtesla");
+            Path file = folder.resolve(name);
+            try {
+                Files.copy(library, file);
+                System.load(file.toAbsolutePath().toString());
+            } finally {
+                // Windows cannot delete a library that is loaded.
+                if (!file.toFile().delete() || !folder.toFile().delete()) {
+                    folder.toFile().deleteOnExit();
+                    file.toFile().deleteOnExit();
+                }
+            }
+        } catch (IOException e) {
+            throw new ProviderException("the native library cannot be unpacked into java.io.tmpdir", e);
+        }
+    }
+
+    static native void setThreads(int threads);
+
+    static native int threads();
+
+    static native int size(String set, int which);
+
+    static native long generate(String set, byte[] seed);
+
+    static native long decodePrivate(byte[] der);
+
+    static native long decodePublic(byte[] der);
+
+    static native long publicKeyOf(long key);
+
+    static native String algorithm(long key);
+
+    static native byte[] encode(long key);
+
+    static native long newMessage(long key);
+
+    static native void update(long message, byte[] bytes, int offset, int length);
+
+    /** Signs the message, and leaves it empty. */
+    static native byte[] sign(long key, long message);
+
+    /** Verifies the message, and leaves it empty. */
+    static native boolean verify(long key, long message, byte[] signature);
+
+    static native void release(long handle);
+
+    static native int liveObjects();
+}

@@ -1,0 +1,11 @@
+//! The public API, as a Rust program uses it.
+
+mod keys;
+mod properties;
+mod trust;
+
+use qtesla::SigningKey;
+
+fn key(set: &str, seed: u8) -> SigningKey {
+    SigningKey::from_seed(set.parse().unwrap(), &[seed; 32])
+}

@@ -1,0 +1,90 @@
+use qtesla::files::{Claims, ExpectedName, FileDigest, FileSigner, Policy, SignatureFile, TrustedKeys, Verified};
+use qtesla::{Error, Randomness, Result, SigningKey};
+
+use crate::key;
+
+fn block(key: &SigningKey, content: &[u8], name: &str) -> String {
+    let claims = Claims::at(7).unwrap().with_name(name.as_bytes()).unwrap();
+    FileSigner::new(key, Randomness::Fresh).sign(&FileDigest::of_bytes(content), &claims).unwrap().to_armor()
+}
+
+fn trusting(keys: &[&SigningKey]) -> TrustedKeys {
+    let mut trusted = TrustedKeys::new();
+    trusted.add_armor(keys.iter().map(|key| key.verifying_key().to_armor()).collect::<String>()).unwrap();
+    trusted
+}
+
+/// The verdict on empty content.
+fn verdict(trusted: &TrustedKeys, blocks: &[&str], name: ExpectedName, threshold: usize) -> Result<Vec<Verified>> {
+    let policy = Policy::new(name).with_threshold(threshold.try_into().unwrap());
+    trusted.verify(&SignatureFile::parse(blocks.concat()).unwrap(), &FileDigest::of_bytes(b""), &policy)
+}
+
+#[test]
+fn each_name_rule_admits_exactly_its_signatures() {
+    let signer = key("I", 1);
+    let blocks = ["a", "b", ""].map(|name| block(&signer, b"", name));
+    for (rule, admitted) in [
+        (ExpectedName::OfFile(b"a"), [true, false, true]),
+        (ExpectedName::Exactly(b"a"), [true, false, false]),
+        (ExpectedName::OfStream, [false, false, true]),
+        (ExpectedName::Any, [true, true, true]),
+    ] {
+        let refusals = blocks.each_ref().map(|block| verdict(&trusting(&[&signer]), &[block], rule, 1).err());
+        assert_eq!(refusals.each_ref().map(Option::is_none), admitted, "{rule:?}");
+        assert!(
+            refusals.iter().flatten().all(|error| matches!(error, Error::WrongName { .. }) && error.is_rejection())
+        );
+    }
+}
+
+#[test]
+fn threshold_counts_distinct_trusted_keys_with_valid_signatures() {
+    let [alice, bob, carol, stranger] = [1, 2, 3, 4].map(|seed| key("I", seed));
+    let alice_hybrid = key("I+Ed25519", 1);
+    let trusted = trusting(&[&alice, &alice, &alice_hybrid, &bob, &carol]);
+    assert_eq!(trusted.keys().count(), 4);
+    let blocks = [
+        block(&stranger, b"", "a"),
+        block(&carol, b"other content", "a"),
+        block(&carol, b"", "other name"),
+        block(&alice, b"", "a"),
+        block(&alice, b"", "a"),
+        block(&alice_hybrid, b"", "a"),
+        block(&bob, b"", "a"),
+    ];
+    let with =
+        |threshold| verdict(&trusted, &blocks.each_ref().map(String::as_str), ExpectedName::OfFile(b"a"), threshold);
+    for threshold in [1, 2] {
+        let signers: Vec<_> = with(threshold).unwrap().iter().map(Verified::signer).collect();
+        assert_eq!(signers, [&alice, &bob].map(|key| key.verifying_key().fingerprint()));
+    }
+    assert!(matches!(with(3), Err(Error::TooFewSigners { found: 2, needed: 3, .. })));
+}
+
+#[test]
+fn failure_tells_a_stranger_from_a_bad_signature() {
+    let (ours, stranger) = (key("I", 1), key("I", 2));
+    let refusal = |block: String| verdict(&trusting(&[&ours]), &[&block], ExpectedName::OfFile(b"a"), 1).unwrap_err();
+    assert!(matches!(refusal(block(&ours, b"other", "other")), Error::InvalidSignature));
+    let Error::UntrustedSigner { signers, trusted, .. } = refusal(block(&stranger, b"", "a")) else { panic!() };
+    assert_eq!([signers, trusted], [&stranger, &ours].map(|key| vec![key.verifying_key().fingerprint()]));
+}
+
+#[test]
+fn pinning_keeps_only_the_pinned_keys() {
+    let [alice, bob] = [1, 2].map(|seed| key("I", seed));
+    let mut trusted = trusting(&[&alice, &bob]);
+    trusted.pin(&[bob.verifying_key().fingerprint()]).unwrap();
+    assert_eq!(trusted.keys().collect::<Vec<_>>(), [bob.verifying_key()]);
+    assert!(matches!(trusted.pin(&[alice.verifying_key().fingerprint()]), Err(Error::NoPinnedKey { .. })));
+    assert_eq!(trusted.keys().count(), 0);
+}
+
+#[test]
+fn file_with_a_bad_block_adds_no_key() {
+    let (good, mut trusted) = (key("I", 1).verifying_key().to_armor(), TrustedKeys::new());
+    assert!(trusted.add_armor(good.clone() + &good.replacen("AQ", "A?", 1)).is_err());
+    assert!(trusted.add_armor("no key").is_err() && trusted.add_armor(format!("#{good}")).is_ok());
+    assert_eq!(trusted.keys().count(), 0);
+}
