@@ -94,7 +94,8 @@ fn check(set: &str, heading: &str, digest: &str) {
     for backend in [Backend::Portable, Backend::Avx2] {
         match Engine::new(backend) {
             Some(engine) => assert_eq!(engine.run(|| digest_of_file(set, heading)), digest, "{backend}"),
-            None => writeln!(std::io::stderr(), "NOT RUN on {backend}, which this processor lacks: {set}").unwrap(),
+            // Past the capture of the test harness, so that it is seen.
+            None => std::io::stderr().write_all(format!("NOT RUN on {backend}: {set}\n").as_bytes()).unwrap(),
         }
     }
 }

@@ -43,28 +43,33 @@ fn rows<const D: usize>(values: &[i32]) -> &[[i32; KEY_BITS]; D] {
 #[inline(always)]
 fn hints_in<const D: usize>(q: i32, v: &[[i32; KEY_BITS]; D], coins: &[u8; 32], out: &mut [i32]) {
     let out: &mut [[i32; KEY_BITS]; D] = out.as_chunks_mut().0.first_chunk_mut().expect("n hints");
-    // The last row holds the coins until the hints replace them.
-    for (bits, &byte) in out[D - 1].as_chunks_mut::<8>().0.iter_mut().zip(coins) {
-        for (i, bit) in bits.iter_mut().enumerate() {
-            *bit = i32::from(byte) >> i & 1;
-        }
+    // One short loop for each step. Joined, they are too much for the vectorizer, and the scalar
+    // code that takes its place has branches.
+    let mut scratch = [[0; KEY_BITS]; 6];
+    let [coin, distance, rest @ ..] = &mut scratch;
+    for (bits, &byte) in coin.as_chunks_mut::<8>().0.iter_mut().zip(coins) {
+        *bits = std::array::from_fn(|i| i32::from(byte) >> i & 1);
     }
-    for i in 0..KEY_BITS {
-        let (mut nearest, mut rest, mut distance) = ([0; D], [0; D], 0);
-        for j in 0..D {
-            let x = 8 * v[j][i] + 4 * out[D - 1][i];
+    for ((nearest, rest), v) in out.iter_mut().zip(&mut *rest).zip(v) {
+        for i in 0..KEY_BITS {
+            let x = 8 * v[i] + 4 * coin[i];
             // x < 9q, so counting the odd multiples of q up to x rounds x/2q without dividing.
-            nearest[j] = 4 + ((x - q) >> 31) + ((x - 3 * q) >> 31) + ((x - 5 * q) >> 31) + ((x - 7 * q) >> 31);
-            rest[j] = x - 2 * q * nearest[j];
-            distance += rest[j].abs();
+            nearest[i] = 4 + ((x - q) >> 31) + ((x - 3 * q) >> 31) + ((x - 5 * q) >> 31) + ((x - 7 * q) >> 31);
+            rest[i] = x - 2 * q * nearest[i];
+            distance[i] += rest[i].abs();
         }
-        let half_point_is_closer = !((distance - q * D as i32 / 2) >> 31);
-        let w = |j: usize| nearest[j] + ((rest[j] & half_point_is_closer) >> 31);
-        for (j, row) in out.iter_mut().enumerate().take(D - 1) {
-            row[i] = (w(j) - w(D - 1)) & 3;
-        }
-        out[D - 1][i] = (2 * w(D - 1) - half_point_is_closer) & 3;
     }
+    let half_point_is_closer = distance;
+    half_point_is_closer.iter_mut().for_each(|distance| *distance = !((*distance - q * D as i32 / 2) >> 31));
+    for (w, rest) in out.iter_mut().zip(rest) {
+        (0..KEY_BITS).for_each(|i| w[i] += (rest[i] & half_point_is_closer[i]) >> 31);
+    }
+    let (last, others) = out.split_last_mut().expect("D is 2 or 4");
+    for w in others {
+        (0..KEY_BITS).for_each(|i| w[i] = (w[i] - last[i]) & 3);
+    }
+    (0..KEY_BITS).for_each(|i| last[i] = (2 * last[i] - half_point_is_closer[i]) & 3);
+    crate::secret::wipe(&mut scratch);
 }
 
 #[inline(always)]
