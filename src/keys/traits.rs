@@ -1,4 +1,5 @@
-//! The traits of the `signature` crate.
+//! The traits of the `signature` crate. Its `sign` panics where `try_sign` fails, which is on a
+//! reserved message or without randomness; the keys' own methods return those errors.
 
 use signature::rand_core::TryCryptoRng;
 use signature::{KeypairRef, RandomizedSigner, Result, SignatureEncoding, Signer, Verifier};

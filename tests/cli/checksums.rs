@@ -87,7 +87,10 @@ fn missing_files_fail_unless_ignored_and_never_all_of_them() {
 #[test]
 fn doubtful_entries_name_their_cause() {
     with_list("sha256sum a SUMS").refuses(VERIFY, 1, "its own checksum");
-    with_list("sha256sum a | sed 's/$/ /'").refuses(VERIFY, 3, "white space");
+    let padded = with_list("sha256sum a | sed 's/$/ /'; sha256sum b");
+    for (options, status) in [("", 3), ("--ignore-missing", 3), ("a", 1)] {
+        padded.refuses(&format!("{VERIFY} {options}"), status, "white space");
+    }
     with_list("sha256sum a | sed 's| a$| /dev/zero|'").refuses(VERIFY, 3, "not a regular file");
     with_list("sha256sum < a").refuses(&format!("{VERIFY} < a"), 3, "No such file");
 }

@@ -1,7 +1,8 @@
 use super::params::{JARJAR, NEWHOPE, VALUE_WIDTH};
-use super::sample::Noise;
+use super::sample::{Noise, parse};
 use super::{accept, finish, offer};
 use crate::core::backend::Kernels;
+use crate::core::polynomial::Arithmetic;
 use crate::core::testing::{Random, assert_deviation, back_ends, bytes, seed, vectors};
 
 const Q: i32 = 12289;
@@ -90,5 +91,26 @@ fn tie_in_rec_gives_a_zero_bit() {
             kernels.reconcile(Q, &v, &[0; 1024], &mut key);
             assert_eq!(key[0] & 1, bit);
         }
+    }
+}
+
+#[test]
+fn parse_skips_a_word_of_exactly_five_q() {
+    use ::shake::digest::ExtendableOutput;
+    let words_of = |seed: &[u8]| {
+        let mut stream = [0; 4096];
+        ::shake::Shake128::digest_xof(seed, &mut stream);
+        stream.as_chunks().0.iter().map(|word| i32::from(u16::from_le_bytes(*word))).collect::<Vec<_>>()
+    };
+    let seed = (0u32..).map(u32::to_le_bytes).find(|seed| words_of(seed)[..1000].contains(&(5 * Q))).unwrap();
+    let expected: Vec<_> =
+        words_of(&seed).into_iter().filter(|&word| word < 5 * Q).map(|word| word % Q).take(1024).collect();
+    for kernels in back_ends() {
+        let ring = Arithmetic { kernels, ring: NEWHOPE.ring };
+        let [one, zero] = [1, 0].map(|value| ring.ntt_in_natural_order(&[value; 1024]));
+        assert_eq!(
+            ring.in_natural_order(ring.multiply_add(&parse(ring, &seed), &one, &zero, NEWHOPE.degree))[..],
+            expected
+        );
     }
 }

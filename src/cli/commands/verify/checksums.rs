@@ -47,8 +47,8 @@ pub fn run(
     let own_files = Inputs::of([list_path, &options.signature_of(list_path)]);
     let from_list = options.files.is_empty();
     let items: Vec<_> = if from_list {
-        let items = list.entries().iter().map(|entry| Item { path: path_of(entry.path()), entry: Some(entry) });
-        items.filter(|item| !options.ignore_missing || !matches!(item.path.try_exists(), Ok(false))).collect()
+        let entries = list.entries().iter().filter(|entry| !(options.ignore_missing && is_missing(entry.path())));
+        entries.map(|entry| Item { path: path_of(entry.path()), entry: Some(entry) }).collect()
     } else {
         let item = |path: &PathBuf| Item { path: path.clone(), entry: list.find(&bytes_of(path)) };
         options.files.iter().filter(|path| !own_files.contains(path)).map(item).collect()
@@ -63,8 +63,7 @@ pub fn run(
     }
 
     let check = |Item { path, entry }: &Item, progress: &Progress| {
-        let unlisted = || Failure::rejected(format_args!("it is not listed in {}", Shown(list_path)));
-        let entry = entry.ok_or_else(unlisted).about(path)?;
+        let entry = entry.ok_or_else(|| unlisted(path, &list, list_path)).about(path)?;
         let input = match from_list {
             true => open_listed(path)
                 .about(path)
@@ -98,6 +97,23 @@ fn open_listed(path: &Path) -> io::Result<Input> {
     Input::of_file(File::open(path)?)
 }
 
+/// A name may really end in a space, so it is not trimmed. But if an editor added the space, the
+/// file must not be passed over as missing.
+fn is_missing(listed: &[u8]) -> bool {
+    [listed, listed.trim_ascii()].iter().all(|path| matches!(path_of(path).try_exists(), Ok(false)))
+}
+
+fn unlisted(path: &Path, list: &ChecksumList, list_path: &Path) -> Failure {
+    let failure = Failure::rejected(format_args!("it is not listed in {}", Shown(list_path)));
+    let path = bytes_of(path);
+    let is_padded = |listed: &&[u8]| *listed != listed.trim_ascii() && path.ends_with(listed.trim_ascii());
+    list.entries().iter().map(ChecksumEntry::path).find(is_padded).into_iter().fold(failure, with_white_space)
+}
+
+fn with_white_space(failure: Failure, listed: &[u8]) -> Failure {
+    failure.with_remedy(format_args!("the list has white space around the name, as \"{}\"", Shown(listed)))
+}
+
 /// Says so if a missing entry is beside the list, or is there without the blanks around its name.
 fn with_hint(failure: Failure, list_path: &Path, entries: &[ChecksumEntry]) -> Failure {
     let folder = list_path.parent().unwrap_or(Path::new(""));
@@ -110,8 +126,7 @@ fn with_hint(failure: Failure, list_path: &Path, entries: &[ChecksumEntry]) -> F
             ));
         }
         if path_of(listed.trim_ascii()).exists() {
-            return failure
-                .with_remedy(format_args!("the list has white space around the name, as \"{}\"", Shown(listed)));
+            return with_white_space(failure, listed);
         }
     }
     failure
