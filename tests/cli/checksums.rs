@@ -23,6 +23,14 @@ fn every_entry_or_each_given_file_is_checked() {
 }
 
 #[test]
+fn link_to_the_list_or_its_signature_is_not_skipped() {
+    let s = with_list("sha256sum a b");
+    for target in ["SUMS", "SUMS.qsig"] {
+        s.run(&format!("ln -sf {target} b; {VERIFY} a b")).exits(1).prints("a: OK\nb: FAILED\n");
+    }
+}
+
+#[test]
 fn changed_or_renamed_list_fails_alone() {
     let s = with_list("sha256sum a");
     s.run("cp SUMS v2; qtesla verify -p k.pub --checksums v2 -s SUMS.qsig").exits(1).prints("v2: FAILED\n");

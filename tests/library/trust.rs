@@ -59,6 +59,7 @@ fn threshold_counts_distinct_trusted_keys_with_valid_signatures() {
         let signers: Vec<_> = with(threshold).unwrap().iter().map(Verified::signer).collect();
         assert_eq!(signers, [&alice, &bob].map(|key| key.verifying_key().fingerprint()));
     }
+    assert_eq!(with(1).unwrap()[0].algorithm(), alice.algorithm());
     assert!(matches!(with(3), Err(Error::TooFewSigners { found: 2, needed: 3, .. })));
 }
 

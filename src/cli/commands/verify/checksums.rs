@@ -11,7 +11,7 @@ use super::report::{Report, Signer};
 use crate::cli::arguments::Context;
 use crate::cli::batch::{self, Hashing};
 use crate::cli::failure::{About, Failure, Outcome};
-use crate::cli::file_id::Inputs;
+use crate::cli::file_id::FileId;
 use crate::cli::input::{Input, Limit};
 use crate::cli::print::Shown;
 use crate::cli::progress::Progress;
@@ -44,14 +44,18 @@ pub fn run(
     };
     report.signers(list_path, &signers);
 
-    let own_files = Inputs::of([list_path, &options.signature_of(list_path)]);
+    // The name must match too, or an artifact that is a link to one of them would go unchecked.
+    let own_files = [list_path, &options.signature_of(list_path)];
+    let is_own = |path: &Path| {
+        own_files.iter().any(|own| own.file_name() == path.file_name() && FileId::of(own) == FileId::of(path))
+    };
     let from_list = options.files.is_empty();
     let items: Vec<_> = if from_list {
         let entries = list.entries().iter().filter(|entry| !(options.ignore_missing && is_missing(entry.path())));
         entries.map(|entry| Item { path: path_of(entry.path()), entry: Some(entry) }).collect()
     } else {
         let item = |path: &PathBuf| Item { path: path.clone(), entry: list.find(&bytes_of(path)) };
-        options.files.iter().filter(|path| !own_files.contains(path)).map(item).collect()
+        options.files.iter().filter(|path| !is_own(path)).map(item).collect()
     };
     if items.is_empty() {
         let failure = match from_list {
@@ -70,7 +74,7 @@ pub fn run(
                 .map_err(|failure| with_hint(failure, list_path, std::slice::from_ref(entry)))?,
             false => Input::open(path)?,
         };
-        entry.check(Metered { input, progress }).about(path).map_err(|failure| match own_files.contains(path) {
+        entry.check(Metered { input, progress }).about(path).map_err(|failure| match is_own(path) {
             true => {
                 failure.with_remedy("a list cannot hold its own checksum or its signature's, so leave those out of it")
             }
