@@ -13,12 +13,17 @@ use crate::core::ring::{Ring, Twiddles, reverse_bits};
 
 type Row = [u32; 8];
 
+/// Whether 4q fits 32 bits. The butterflies then skip one reduction each.
+fn is_roomy(ring: &Ring) -> bool {
+    ring.q < 1 << 30
+}
+
 #[target_feature(enable = "avx2")]
 pub(in crate::core) fn forward(ring: &Ring, coefficients: &[i32], out: &mut [u32]) {
     for (out, row) in rows_mut(out).iter_mut().zip(rows(coefficients)) {
         store(out, _mm256_add_epi32(load(row), splat(ring.q)));
     }
-    match ring.is_roomy() {
+    match is_roomy(ring) {
         true => Transform::<true, true>::new(ring).run(rows_mut(out)),
         false => Transform::<true, false>::new(ring).run(rows_mut(out)),
     }
@@ -26,7 +31,7 @@ pub(in crate::core) fn forward(ring: &Ring, coefficients: &[i32], out: &mut [u32
 
 #[target_feature(enable = "avx2")]
 pub(in crate::core) fn inverse(ring: &Ring, values: &mut [u32]) {
-    match ring.is_roomy() {
+    match is_roomy(ring) {
         true => Transform::<false, true>::new(ring).run(rows_mut(values)),
         false => Transform::<false, false>::new(ring).run(rows_mut(values)),
     }

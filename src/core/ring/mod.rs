@@ -71,11 +71,6 @@ impl Ring {
         }
     }
 
-    /// Whether 4q fits 32 bits. The butterflies then skip one reduction each.
-    pub(crate) const fn is_roomy(&self) -> bool {
-        self.q < 1 << 30
-    }
-
     /// `value` mod q as a factor. It divides, so it is for the compiler to evaluate.
     pub(crate) const fn constant(&self, value: u64) -> Constant {
         Constant::new(value % self.q as u64, self.q as u64)
