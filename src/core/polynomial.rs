@@ -4,7 +4,7 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::backend::Kernels;
-use super::ring::{Constant, Ring};
+use super::ring::Ring;
 use crate::encoding::bits::Width;
 use crate::secret::{Buffer, declassify_bytes};
 
@@ -50,7 +50,8 @@ impl Arithmetic {
         out
     }
 
-    /// Takes values where index i holds f(ψ^(2i + 1)). Those of q or more suit only `factors`.
+    /// Takes values where index i holds f(ψ^(2i + 1)). Those of q or more suit only `factors`
+    /// and the first operand of `multiply_add`.
     pub(crate) fn ntt_in_natural_order(self, values: &[i32]) -> Ntt {
         let n = self.ring.n;
         let mut out = Buffer::new(values.len());
@@ -97,12 +98,11 @@ impl Arithmetic {
         self.kernels.inverse(self.ring, out);
     }
 
-    /// a·f + g without leaving the NTT domain. `n` is the ring's degree, as a constant.
-    pub(crate) fn multiply_add(self, Factors(a): &Factors, f: &Ntt, g: &Ntt, n: Constant) -> Ntt {
+    /// a·f + g without leaving the NTT domain.
+    pub(crate) fn multiply_add(self, a: &Ntt, f: &Ntt, g: &Ntt) -> Ntt {
         let mut out = Ntt(Buffer::new(self.ring.n));
         self.kernels.multiply(self.ring, a.values(), f.values(), out.values_mut());
-        // No inverse transform follows to use up the 1/n in `a`.
-        self.kernels.scale(self.ring, out.values_mut(), n);
+        self.kernels.scale(self.ring, out.values_mut(), self.ring.radix);
         self.kernels.add(self.ring, out.values_mut(), g.values());
         out
     }

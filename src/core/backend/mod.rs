@@ -136,7 +136,7 @@ kernels! {
     /// Moves each of n values to the index with its bits reversed.
     fn ntt::reverse(values: &[i32], out: &mut [i32]);
 
-    /// a·b/2³² in [0, q), for a and b in [0, q).
+    /// a·b/2³² in [0, q), for any a, and b in [0, q).
     fn pointwise::multiply(ring: &Ring, a: &[u32], b: &[u32], out: &mut [u32]);
     /// (a₀·b₀ + a₁·b₁)/2³² in [0, q), for operands in [0, q).
     fn pointwise::multiply_two(ring: &Ring, a: [&[u32]; 2], b: [&[u32]; 2], out: &mut [u32]);

@@ -105,8 +105,11 @@ fn pointwise_kernels_match_wide_integers_at_the_bounds() {
         any.push(vec![-1; 64]);
         for (values, factor) in any.iter().flat_map(|values| [1, q / 3, q - 1].map(|factor| (unsigned(values), factor)))
         {
-            let mut scaled = values.clone();
-            kernels.scale(ring, &mut scaled, ring.constant(factor as u64));
+            let (mut scaled, mut product) = (values.clone(), vec![0; 64]);
+            kernels.multiply(ring, &values, &[factor as u32; 64], &mut product);
+            kernels.scale(ring, &mut product, ring.radix);
+            kernels.scale(ring, &mut scaled, Constant::new(factor as u64, q as u64));
+            assert_eq!(product, scaled);
             assert!(scaled.iter().zip(values).all(|(&out, x)| u128::from(out) == u128::from(x) * factor % q));
         }
     }

@@ -75,7 +75,7 @@ pub(crate) fn finish(p: &'static Params, kernels: Kernels, Secret(s): Secret, an
 /// Packs â∘ŝ + ê at the start of `message`, and returns the rest of it.
 fn write_share<'a>(p: &Params, kernels: Kernels, seed: &[u8], s: &Ntt, e: &Ntt, message: &'a mut [u8]) -> &'a mut [u8] {
     let ring = Arithmetic { kernels, ring: p.ring };
-    let share = ring.multiply_add(&sample::parse(ring, seed), s, e, p.degree);
+    let share = ring.multiply_add(&sample::parse(ring, seed), s, e);
     kernels.pack_into(&ring.in_natural_order(share), VALUE_WIDTH, message)
 }
 

@@ -1,6 +1,6 @@
 //! NewHope and its small sibling JarJar.
 
-use crate::core::ring::{self, Constant, Ring};
+use crate::core::ring::{self, Ring};
 use crate::encoding::bits::Width;
 
 pub(crate) const SEED_BYTES: usize = 32;
@@ -12,8 +12,6 @@ pub(crate) struct Params {
     pub(crate) ring: &'static Ring,
     /// Noise is the difference of two sums of k bits.
     pub(crate) k: u32,
-    /// n, as a factor.
-    pub(crate) degree: Constant,
 }
 
 impl Params {
@@ -28,8 +26,6 @@ impl Params {
     }
 }
 
-pub(crate) static NEWHOPE: Params =
-    Params { name: "NewHope", ring: &ring::NEWHOPE, k: 16, degree: ring::NEWHOPE.constant(1024) };
+pub(crate) static NEWHOPE: Params = Params { name: "NewHope", ring: &ring::NEWHOPE, k: 16 };
 
-pub(crate) static JARJAR: Params =
-    Params { name: "JarJar", ring: &ring::JARJAR, k: 24, degree: ring::JARJAR.constant(512) };
+pub(crate) static JARJAR: Params = Params { name: "JarJar", ring: &ring::JARJAR, k: 24 };

@@ -5,12 +5,12 @@ use zeroize::Zeroizing;
 use super::Seed;
 use super::params::Params;
 use crate::core::backend::{Candidates, ChaCha, Kernels};
-use crate::core::polynomial::{Arithmetic, Factors, Ntt};
+use crate::core::polynomial::{Arithmetic, Ntt};
 use crate::core::xof::{Sponge, Strength};
 use crate::secret::Buffer;
 
 /// Parse: the 16-bit words of SHAKE128 that are below 5q are the values of â.
-pub(super) fn parse(ring: Arithmetic, seed: &[u8]) -> Factors {
+pub(super) fn parse(ring: Arithmetic, seed: &[u8]) -> Ntt {
     let candidates = Candidates::below(5 * ring.ring.q, 2, 16);
     let mut sponge = Sponge::shake(ring.kernels, Strength::Bits128);
     sponge.absorb(seed);
@@ -21,7 +21,7 @@ pub(super) fn parse(ring: Arithmetic, seed: &[u8]) -> Factors {
         sponge.squeeze(stream);
         filled += ring.kernels.uniform(stream, candidates, &mut values[filled..]);
     }
-    ring.factors(ring.ntt_in_natural_order(&values))
+    ring.ntt_in_natural_order(&values)
 }
 
 /// Everything that one party draws from its noise seed.

@@ -108,9 +108,6 @@ fn parse_skips_a_word_of_exactly_five_q() {
     for kernels in back_ends() {
         let ring = Arithmetic { kernels, ring: NEWHOPE.ring };
         let [one, zero] = [1, 0].map(|value| ring.ntt_in_natural_order(&[value; 1024]));
-        assert_eq!(
-            ring.in_natural_order(ring.multiply_add(&parse(ring, &seed), &one, &zero, NEWHOPE.degree))[..],
-            expected
-        );
+        assert_eq!(ring.in_natural_order(ring.multiply_add(&parse(ring, &seed), &one, &zero))[..], expected);
     }
 }

@@ -95,3 +95,12 @@ fn secret_key_with_another_keys_hash_is_refused() {
     *secret.last_mut().unwrap() ^= 1;
     assert!(params::P_I.public_key_of(&engine, &secret).unwrap_err().contains("another public key"));
 }
+
+#[test]
+fn research_set_is_p_iii_with_both_bounds_at_929() {
+    let (p, engine) = (&params::P_III_929, Engine::default());
+    assert_eq!((p.about.name, p.z_bound(), p.margins().low), ("qTESLA-p-III-929", (1 << 21) - 930, (1 << 23) - 930));
+    // Most of its keys have a polynomial that p-III would have drawn again.
+    let is_too_large = |seed| params::P_III.public_key_of(&engine, &p.generate(&engine, &[seed; 32]).secret).is_err();
+    assert!((0..5).any(is_too_large));
+}

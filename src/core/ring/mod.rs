@@ -20,7 +20,8 @@ pub(crate) struct Constant {
 }
 
 impl Constant {
-    const fn new(value: u64, q: u64) -> Self {
+    /// It divides, so it is for the compiler to evaluate.
+    pub(crate) const fn new(value: u64, q: u64) -> Self {
         Self { value: value as u32, quotient: ((value << 32) / q) as u32 }
     }
 }
@@ -49,6 +50,8 @@ pub(crate) struct Ring {
     pub(crate) q_inverse: u32,
     pub(crate) forward: Twiddles,
     pub(crate) inverse: Twiddles,
+    /// 2³², which Montgomery's reduction divides by.
+    pub(crate) radix: Constant,
     /// 2³²/n: cancels what Montgomery's reduction and the inverse NTT leave behind.
     pub(crate) compensation: Constant,
 }
@@ -67,13 +70,9 @@ impl Ring {
             q_inverse,
             forward: Twiddles { values: &tables.forward[0], quotients: &tables.forward[1] },
             inverse: Twiddles { values: &tables.inverse[0], quotients: &tables.inverse[1] },
+            radix: Constant::new((1 << 32) % q, q),
             compensation: Constant::new((1 << 32) / N as u64 % q, q),
         }
-    }
-
-    /// `value` mod q as a factor. It divides, so it is for the compiler to evaluate.
-    pub(crate) const fn constant(&self, value: u64) -> Constant {
-        Constant::new(value % self.q as u64, self.q as u64)
     }
 }
 

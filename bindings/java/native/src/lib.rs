@@ -110,11 +110,10 @@ native! {
     }
 
     fn Java_qtesla_jca_Native_encode(env, key: jlong) -> JByteArray<'local> {
-        let der = match &*handles::get(key)? {
-            Object::Secret(secret) => secret.key.to_der()?,
-            other => other.public_key()?.to_der()?.into(),
-        };
-        Ok(env.byte_array_from_slice(&der)?)
+        Ok(match &*handles::get(key)? {
+            Object::Secret(secret) => env.byte_array_from_slice(&secret.key.to_der()?)?,
+            other => env.byte_array_from_slice(&other.public_key()?.to_der()?)?,
+        })
     }
 
     fn Java_qtesla_jca_Native_newMessage(_, key: jlong) -> jlong {
