@@ -26,7 +26,7 @@ pub fn draw(results: &[Measured]) -> String {
     }
     let (height, authors) = (y + ROW, LEFT + PIXELS_PER_UNIT);
     format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="820" height="{height}" font-family="sans-serif" font-size="12">
+        r##"<svg xmlns="http://www.w3.org/2000/svg" width="880" height="{height}" font-family="sans-serif" font-size="12">
 <rect width="100%" height="100%" fill="white"/>
 <text x="12" y="22" font-size="15" font-weight="bold">Times faster than the authors' software, on one thread with AVX2</text>
 <text x="12" y="41">The dashed line is the authors' speed. A black mark is the target; an orange bar misses it.</text>
