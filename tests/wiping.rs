@@ -4,13 +4,20 @@
 //! there to be found. The patterns that are searched for stay on the stack.
 #![allow(unsafe_code)]
 
-use std::alloc::{GlobalAlloc, Layout};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
 
 use qtesla::files::{Claims, FileDigest, FileSigner, SecretKeyFile};
 use qtesla::{Algorithm, Engine, Randomness, SigningKey, kex};
 
-static ARENA: [AtomicU8; 1 << 29] = [const { AtomicU8::new(0) }; 1 << 29];
+static ARENA: LazyLock<&[AtomicU8]> = LazyLock::new(|| {
+    const SIZE: usize = 1 << 29;
+    // SAFETY: the size is not zero.
+    let start = unsafe { System.alloc_zeroed(Layout::new::<[AtomicU8; SIZE]>()) };
+    // SAFETY: unless it is null, it points to that many zeros, which are never freed.
+    unsafe { start.cast::<[AtomicU8; SIZE]>().as_ref() }.map_or(&[], |arena| arena)
+});
 static USED: AtomicUsize = AtomicUsize::new(0);
 
 struct NeverReuses;
