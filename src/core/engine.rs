@@ -118,7 +118,8 @@ impl Engine {
         let items = items.into_iter();
         let Some(pool) = pool else { return items.for_each(work) };
 
-        let helpers = items.size_hint().0.saturating_sub(1).min(pool.current_num_threads());
+        let (count, _) = items.size_hint(); // public division
+        let helpers = count.saturating_sub(1).min(pool.current_num_threads());
         let queue = Mutex::new(items);
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let drain = || std::iter::from_fn(next).for_each(&work);

@@ -66,12 +66,13 @@ impl Protection {
         if passphrase.is_empty() {
             return Err(Error::InvalidArgument("the passphrase is empty".into()));
         }
+        let blocks = self.cost.block_count(); // public division
         let mut memory = Zeroizing::new(Vec::new());
-        memory.try_reserve_exact(self.cost.block_count()).map_err(|_| {
+        memory.try_reserve_exact(blocks).map_err(|_| {
             let cause = format!("the {} KiB of memory that Argon2id needs are not available", self.cost.m_cost());
             std::io::Error::new(std::io::ErrorKind::OutOfMemory, cause)
         })?;
-        memory.resize(self.cost.block_count(), argon2::Block::new());
+        memory.resize(blocks, argon2::Block::new());
 
         let mut key = Zeroizing::new([0; 32]);
         argon2::Argon2::new(argon2::Algorithm::Argon2id, argon2::Version::V0x13, self.cost.clone())
