@@ -8,6 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::core::backend::{ChainingValue, Kernels, LEAF_BYTES};
 use crate::core::xof::kt256::{self, Root};
+use crate::secret::Buffer;
 use crate::{Engine, Error, Result};
 
 /// Small enough to stay in a core's own cache between reading and hashing.
@@ -89,10 +90,11 @@ fn hash(progress: &(dyn Fn(u64) + Sync), next_piece: NextPiece) -> Result<FileDi
     let tree = Tree { root: Root::new(engine.kernels, &head), waiting: BTreeMap::new(), due: 1, outcome: None };
     let shared =
         Shared { kernels: engine.kernels, next_piece, progress, tree: Mutex::new(tree), budget: PIECES_ALONE.into() };
-    let mut buffers = vec![vec![0; PIECE_BYTES]];
+    // On a cache line: some AMD processors copy from the page cache several times slower otherwise.
+    let mut buffers = vec![Buffer::new(PIECE_BYTES)];
     shared.work(&mut buffers[0]);
     while lock(&shared.tree).outcome.is_none() {
-        buffers.resize_with(engine.threads(), || vec![0; PIECE_BYTES]);
+        buffers.resize_with(engine.threads(), || Buffer::new(PIECE_BYTES));
         shared.budget.store(PIECES_IN_A_ROUND, Ordering::Relaxed);
         engine.for_each(&mut buffers, |buffer| shared.work(buffer));
     }
