@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
+use qtesla::Error;
 use qtesla::files::{FileDigest, FileStamp, MAX_FILE_BYTES, MAX_LIST_BYTES};
-use qtesla::{Error, Zeroizing};
 
 use super::failure::{About, Outcome};
 use super::paths::is_dash;
 use super::progress::Progress;
+use super::wiped::Wiped;
 
 /// The most bytes in a file that is read whole, and how to say so.
 #[derive(Clone, Copy)]
@@ -34,7 +35,7 @@ impl Limit {
 }
 
 /// All of a file that may be secret.
-pub fn read(path: &Path, limit: Limit) -> Outcome<Zeroizing<Vec<u8>>> {
+pub fn read(path: &Path, limit: Limit) -> Outcome<Wiped> {
     Input::open(path)?.read_secret(limit).about(path)
 }
 
@@ -123,10 +124,10 @@ impl Input {
     }
 
     /// What is returned is wiped, and left no copy behind as it grew.
-    pub fn read_secret(&mut self, limit: Limit) -> qtesla::Result<Zeroizing<Vec<u8>>> {
+    pub fn read_secret(&mut self, limit: Limit) -> qtesla::Result<Wiped> {
         let expected = self.size().unwrap_or(1 << 14);
         limit.check(expected)?;
-        let (mut bytes, mut filled) = (zeros(expected as usize + 1)?, 0);
+        let (mut bytes, mut filled) = (Wiped::zeros(expected as usize + 1)?, 0);
         loop {
             match self.read(&mut bytes[filled..])? {
                 0 => break,
@@ -134,7 +135,7 @@ impl Input {
             }
             limit.check(filled as u64)?;
             if filled == bytes.len() {
-                let mut larger = zeros((4 * filled).min(limit.0 + 1))?;
+                let mut larger = Wiped::zeros((4 * filled).min(limit.0 + 1))?;
                 larger[..filled].copy_from_slice(&bytes);
                 bytes = larger;
             }
@@ -146,13 +147,6 @@ impl Input {
 
 fn is_a_directory() -> io::Error {
     io::Error::new(ErrorKind::IsADirectory, "it is a directory, but a file is needed")
-}
-
-fn zeros(count: usize) -> io::Result<Zeroizing<Vec<u8>>> {
-    let mut bytes = Zeroizing::new(Vec::new());
-    bytes.try_reserve_exact(count)?;
-    bytes.resize(count, 0);
-    Ok(bytes)
 }
 
 /// Reading a regular file fails if it has changed since it was opened.

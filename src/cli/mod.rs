@@ -24,6 +24,7 @@ mod signals;
 mod tally;
 mod text;
 mod trusted_keys;
+mod wiped;
 
 use std::process::ExitCode;
 

@@ -178,7 +178,7 @@ impl<'a> Document<'a> {
         let mut decoder = base64::Decoder::new(block.inside.len(), self.secrecy);
         let (layout, mut padding, mut at) = (&self.layout()[..block.inside.end], 0, block.inside.start);
         while let Some(next) = layout[at..].chars().next() {
-            let digits = leading_digits(&layout.as_bytes()[at..]);
+            let digits = if next == '\n' { 0 } else { leading_digits(&layout.as_bytes()[at..]) };
             if digits > 0 && padding == 0 {
                 decoder.push(&self.text()[at..at + digits]);
             } else if next == '=' {

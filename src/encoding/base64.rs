@@ -3,7 +3,7 @@
 //! is harmless, but the constant-time check could not tell it from a leak.
 
 use ::base64::Engine;
-use ::base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
+use ::base64::engine::general_purpose::{NO_PAD, STANDARD};
 
 use super::Secrecy;
 use crate::secret::{Buffer, Flaws};
@@ -80,11 +80,18 @@ impl Decoder {
         let out = &mut self.out[self.out_count..][..digits.len() * 6 / 8];
         self.out_count += out.len();
         match self.secrecy {
-            Secrecy::Public => STANDARD_NO_PAD.decode_slice(digits, out).ok().map(drop),
+            Secrecy::Public => public_decoder().decode_slice(digits, out).ok().map(drop),
             // The caller is told whether the text is canonical.
             Secrecy::Secret => decode_secret(digits, out).declassify_none().then_some(()),
         }
     }
+}
+
+fn public_decoder() -> impl Engine {
+    #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+    return ::base64::engine::Simd::standard(NO_PAD);
+    #[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon"))))]
+    return ::base64::engine::GeneralPurpose::new(&::base64::alphabet::STANDARD, NO_PAD);
 }
 
 /// Flawed if the last digit has bits to spare that are not zero.
