@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::engine::Engine;
 use super::polynomial::Factors;
 use super::xof::Strength;
+use super::xof::lanes::{self, Job};
 use crate::secret::Buffer;
 
 /// How far a parameter set can be relied on.
@@ -154,6 +155,12 @@ pub(crate) trait Scheme: Sync {
     }
 
     fn verifier(&'static self, engine: &Engine, public: &[u8]) -> Box<dyn Verifier>;
+
+    /// Finishes a `job` as long as a hash of the key, and gives the verifier too if that takes little longer.
+    fn verifier_beside(&'static self, engine: &Engine, _public: &[u8], job: Job) -> Option<Box<dyn Verifier>> {
+        lanes::run(engine.kernels, &mut [job]);
+        None
+    }
 
     /// Signs with a key that is not kept. A scheme may then overlap preparing and signing.
     fn sign_once(&'static self, engine: &Engine, secret: &[u8], message: &[u8], coins: &[u8; 32]) -> Signed {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Message, hybrid};
 use crate::core::scheme::Verifier;
-use crate::core::xof;
+use crate::core::xof::{self, Sponge, Strength};
 use crate::encoding::fields;
 use crate::{Algorithm, Engine, Error, Fingerprint, MessageStream, Result, Signature};
 
@@ -51,6 +51,21 @@ impl VerifyingKey {
         Fingerprint(hash)
     }
 
+    /// The fingerprint, and the prepared key if the two can share their lanes.
+    pub(crate) fn fingerprint_while_preparing(&self) -> (Fingerprint, Option<PreparedVerifyingKey>) {
+        let (engine, start) = (Engine::current(), self.body_before_key());
+        // A job takes whole blocks only.
+        let (rest_of_block, mut rest) = self.packed.split_at(Strength::Bits256.rate() - start.len());
+        let mut sponge = Sponge::sha3_256(engine.kernels);
+        sponge.absorb(&start);
+        sponge.absorb(rest_of_block);
+        let job = sponge.job(&mut rest, usize::MAX);
+        let lattice = self.algorithm.scheme().verifier_beside(&engine, self.halves().0, job);
+        let mut hash = [0; 32];
+        sponge.finish(&[rest], &mut hash);
+        (Fingerprint(hash), lattice.map(|lattice| self.prepared_with(lattice)))
+    }
+
     /// With the packed key after it, this is what a file holds and what the fingerprint is of.
     pub(crate) fn body_before_key(&self) -> Vec<u8> {
         let mut start = fields::header(self.algorithm, 4);
@@ -69,12 +84,11 @@ impl VerifyingKey {
 
     /// Does the work that every verification with this key shares.
     pub fn prepare(&self) -> PreparedVerifyingKey {
-        let (lattice, ed25519) = self.halves();
-        PreparedVerifyingKey {
-            algorithm: self.algorithm,
-            lattice: self.algorithm.scheme().verifier(&Engine::current(), lattice),
-            ed25519: ed25519.to_vec(),
-        }
+        self.prepared_with(self.algorithm.scheme().verifier(&Engine::current(), self.halves().0))
+    }
+
+    fn prepared_with(&self, lattice: Box<dyn Verifier>) -> PreparedVerifyingKey {
+        PreparedVerifyingKey { algorithm: self.algorithm, lattice, ed25519: self.halves().1.to_vec() }
     }
 
     /// The lattice key, and the Ed25519 key or nothing.

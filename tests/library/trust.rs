@@ -73,6 +73,17 @@ fn failure_tells_a_stranger_from_a_bad_signature() {
 }
 
 #[test]
+fn key_has_its_fingerprint_whether_it_is_trusted_first_or_later() {
+    for name in ["I", "p-III", "p-III-2019", "p-I+Ed25519", "TESLA#-I", "ML-DSA-65"] {
+        let (signer, other) = (key(name, 1), key("I", 2));
+        for keys in [[&signer, &other], [&other, &signer]] {
+            let verified = verdict(&trusting(&keys), &[&block(&signer, b"", "a")], ExpectedName::OfFile(b"a"), 1);
+            assert_eq!(verified.unwrap()[0].signer(), signer.verifying_key().fingerprint(), "{name}");
+        }
+    }
+}
+
+#[test]
 fn pinning_keeps_only_the_pinned_keys() {
     let [alice, bob] = [1, 2].map(|seed| key("I", seed));
     let mut trusted = trusting(&[&alice, &bob]);

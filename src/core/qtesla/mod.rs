@@ -19,6 +19,7 @@ mod tests;
 
 use super::engine::Engine;
 use super::scheme::{About, Expansion, KeyFlaw, PackedKeys, Prehash, Scheme, Signed, Signer, Sizes, Verifier};
+use super::xof::lanes::Job;
 use params::Params;
 
 impl Scheme for Params {
@@ -77,7 +78,11 @@ impl Scheme for Params {
     }
 
     fn verifier(&'static self, engine: &Engine, public: &[u8]) -> Box<dyn Verifier> {
-        Box::new(verify::VerifyingKey::new(self, engine.kernels, public))
+        Box::new(verify::VerifyingKey::new(self, engine.kernels, public, None))
+    }
+
+    fn verifier_beside(&'static self, engine: &Engine, public: &[u8], job: Job) -> Option<Box<dyn Verifier>> {
+        Some(Box::new(verify::VerifyingKey::new(self, engine.kernels, public, Some(job))))
     }
 
     fn sign_once(&'static self, engine: &Engine, secret: &[u8], digest: &[u8], r: &[u8; 32]) -> Signed {

@@ -18,11 +18,12 @@ pub(crate) struct VerifyingKey {
 }
 
 impl VerifyingKey {
-    pub(crate) fn new(p: &'static Params, kernels: Kernels, packed: &[u8]) -> Self {
+    /// It finishes the `other` job too, in a lane that would be idle.
+    pub(crate) fn new(p: &'static Params, kernels: Kernels, packed: &[u8], other: Option<Job>) -> Self {
         let key = PublicKey::split(packed);
         let mut g = vec![0; p.revision.key_hash_bytes()];
         let key_hash = (!g.is_empty()).then(|| Job::shake(p.xof, key.packed_t, &mut g));
-        Self { polynomials: Polynomials::new(p, kernels, &key, key_hash), g }
+        Self { polynomials: Polynomials::new(p, kernels, &key, [key_hash, other]), g }
     }
 }
 
@@ -42,10 +43,10 @@ pub(crate) fn verify_once(p: &'static Params, engine: &Engine, packed: &[u8], di
     let (kernels, key) = (engine.kernels, PublicKey::split(packed));
     let mut g = vec![0; p.revision.key_hash_bytes()];
     if g.is_empty() {
-        return VerifyingKey::new(p, kernels, packed).verify(engine, digest, signature);
+        return VerifyingKey::new(p, kernels, packed, None).verify(engine, digest, signature);
     }
     let (mut key_hash, mut rest_of_t) = (Sponge::shake(kernels, p.xof), key.packed_t);
-    let polynomials = Polynomials::new(p, kernels, &key, Some(key_hash.job(&mut rest_of_t, p.gen_a_blocks)));
+    let polynomials = Polynomials::new(p, kernels, &key, [Some(key_hash.job(&mut rest_of_t, p.gen_a_blocks)), None]);
     let Some((high_bits, hash)) = polynomials.high_bits_of_w(engine, signature) else { return false };
 
     let (mut h, mut rest_of_bits) = (Sponge::shake(kernels, p.xof), &high_bits[..]);
@@ -63,9 +64,9 @@ struct Polynomials {
 }
 
 impl Polynomials {
-    /// Line 2, with a lane for the key's hash.
-    fn new(p: &'static Params, kernels: Kernels, key: &PublicKey, key_hash: Option<Job>) -> Self {
-        let a = GenA::new(p, key.seed_a).run_beside(kernels, key_hash);
+    /// Line 2, with lanes for hashes of the key.
+    fn new(p: &'static Params, kernels: Kernels, key: &PublicKey, hashes: [Option<Job>; 2]) -> Self {
+        let a = GenA::new(p, key.seed_a).run_beside(kernels, hashes.into_iter().flatten());
         Self { params: p, a, t: key.t(p, kernels) }
     }
 

@@ -27,7 +27,7 @@ impl Sponge {
         Self::new(kernels, strength, Rounds::Full, suffix::SHAKE)
     }
 
-    pub(super) fn sha3_256(kernels: Kernels) -> Self {
+    pub(crate) fn sha3_256(kernels: Kernels) -> Self {
         Self::new(kernels, Strength::Bits256, Rounds::Full, suffix::SHA3)
     }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use crate::files::block::{blocks_of, read_public, skipping_newer, within_limit};
 use crate::{Error, Fingerprint, KeyName, Kind, PreparedVerifyingKey, Result, VerifyingKey};
 
-/// The keys whose signatures count. Each is prepared when it is first needed; threads may share them.
+/// The keys whose signatures count. Each is prepared once at most, and threads may share them.
 #[derive(Debug, Default)]
 pub struct TrustedKeys {
     pub(super) keys: Vec<TrustedKey>,
@@ -70,9 +70,12 @@ impl TrustedKeys {
     }
 
     fn add_labelled(&mut self, key: VerifyingKey, label: Option<&str>) {
-        let name = KeyName { fingerprint: key.fingerprint(), label: label.map(Arc::from) };
-        if self.with_fingerprint(name.fingerprint).is_none() {
-            self.keys.push(TrustedKey { key, name, prepared: OnceLock::new() });
+        // The first key is often the only one. The others wait until a signature names them.
+        let (fingerprint, prepared) =
+            if self.keys.is_empty() { key.fingerprint_while_preparing() } else { (key.fingerprint(), None) };
+        if self.with_fingerprint(fingerprint).is_none() {
+            let name = KeyName { fingerprint, label: label.map(Arc::from) };
+            self.keys.push(TrustedKey { key, name, prepared: prepared.map(OnceLock::from).unwrap_or_default() });
         }
     }
 
