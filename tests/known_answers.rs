@@ -22,11 +22,16 @@ const OFFICIAL: [(&str, &str); 7] = [
 ];
 
 fn check_on(engine: &Engine) {
-    for (set, official) in OFFICIAL {
+    let check = |set: &str, official: &str| {
         let pieces = generator::pieces(set.parse().unwrap()).unwrap().take(1 + 100);
         let digest = engine.run(|| pieces.map(Result::unwrap).fold(Sha256::new(), Sha256::chain_update).finalize());
         assert_eq!(hex::encode(digest), official, "{set} on {}", engine.backend());
-    }
+    };
+    std::thread::scope(|scope| {
+        for (set, official) in OFFICIAL {
+            scope.spawn(move || check(set, official));
+        }
+    });
 }
 
 #[test]

@@ -128,6 +128,7 @@ fn plot_names_every_set_and_replaces_only_an_earlier_plot() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn run_that_is_kept_from_the_processor_is_called_noisy() {
     let pausing = "qtesla bench -a JarJar & while kill -STOP $! 2> /dev/null; do sleep 0.05; kill -CONT $!; sleep 0.05; done; wait $!";
     Sandbox::empty().ok(pausing).says("disturbed");

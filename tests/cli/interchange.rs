@@ -63,6 +63,7 @@ fn hexadecimal_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn imported_secret_key_may_get_a_passphrase() {
     let s = Sandbox::new();
     s.ok("qtesla export k.key | QTESLA_PASSPHRASE=x qtesla import --encrypt -o e -");

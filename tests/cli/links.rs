@@ -40,6 +40,7 @@ fn signature_that_another_file_relies_on_is_not_replaced() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn passwd_keeps_the_mode() {
     let s = Sandbox::new();
     for mode in ["400", "640"] {
@@ -50,6 +51,7 @@ fn passwd_keeps_the_mode() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "slow; .ci/run runs it"]
 fn passwd_keeps_the_owner_whether_root_or_that_user_runs_it() {
     if !rustix::process::geteuid().is_root() {
         return eprintln!("NOT RUN: only root can give a file to another user");
@@ -66,6 +68,7 @@ fn passwd_keeps_the_owner_whether_root_or_that_user_runs_it() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn second_name_of_a_secret_gets_a_warning() {
     let s = Sandbox::new();
     s.ok("ln k.key copy; qtesla passwd -k k.key --new-passphrase-file a").says("hard link");

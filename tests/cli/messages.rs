@@ -52,6 +52,7 @@ fn newer_format_is_skipped_and_suggests_a_newer_release_when_alone() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn missing_secrets_name_their_variables() {
     let s = Sandbox::new();
     s.ok("QTESLA_PASSPHRASE=x qtesla keygen --encrypt -o e; qtesla inspect e.key");

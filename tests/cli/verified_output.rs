@@ -73,6 +73,7 @@ fn kill_leaves_no_unverified_copy() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn memory_stays_flat_and_a_full_disk_is_status_3() {
     let s = Sandbox::new();
     s.ok("head -c 100000000 /dev/zero > big; qtesla sign -k k.key big");

@@ -63,6 +63,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
+    #[ignore = "slow; .ci/run runs it"]
     fn any_one_change_is_caught_and_named(
         tree in btree_map(path(), node(), 1..50), change in 0..4, victim: Index, new_path in path(), new_node in node()
     ) {

@@ -73,6 +73,7 @@ proptest! {
     }
 
     #[test]
+    #[ignore = "slow; .ci/run runs it"]
     fn no_other_body_verifies(key in keys(), claims in claims(), places in vec(any::<Index>(), 8), change in 1..=255u8) {
         let text = signed(&key, &claims);
         let body = STANDARD.decode(text.lines().filter(|line| !line.starts_with('-')).collect::<String>())?;
@@ -114,6 +115,7 @@ proptest! {
     }
 
     #[test]
+    #[ignore = "slow; .ci/run runs it"]
     fn digest_is_kt256_around_the_ends_of_leaves_and_pieces(
         leaves in select(vec![0, 1, 2, 5, 17, 33, 129, 145, 257, 400]),
         offset in 0..3usize,

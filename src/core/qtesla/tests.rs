@@ -52,6 +52,7 @@ fn rare_signing_cases_give_their_bytes_on_every_back_end_and_thread_count() {
 
 /// They also plan their lanes as processors do that this one may not be.
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn models_of_every_width_give_the_same_bytes() {
     let sets = vectors("qtesla-edges.json");
     for (p, kernels) in params::ALL[..7].iter().flat_map(|p| MODELS.map(|kernels| (p, kernels))) {
