@@ -50,6 +50,7 @@ use_command() {
 only_slow_tests=(--skip ::experiments:: --skip core::constant_time::)
 
 arm=aarch64-unknown-linux-gnu
+# shellcheck disable=SC2034 # Other scripts use it.
 windows_target=x86_64-pc-windows-gnu
 only_checked=(x86_64-pc-windows-msvc aarch64-apple-darwin)
 
@@ -69,14 +70,14 @@ use_cross_compiler() {
     rustup toolchain install $version --profile minimal --component rust-src --no-self-update
     rustup target add $arm "${only_checked[@]}"
   fi
-  export CARGO_INCREMENTAL=0 CARGO_TARGET_DIR=target/cross CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
+  export CARGO_INCREMENTAL=0 CARGO_TARGET_DIR=target/cross CARGO_TARGET_X86_64_UNKNOWN_LINUX_{GNU,MUSL}_LINKER=cc
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+  export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER=x86_64-w64-mingw32-gcc
 }
 
-# conda-forge has no standard library for MinGW, so it is built too.
-build_for_windows() {
-  RUSTC_BOOTSTRAP=1 CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER=x86_64-w64-mingw32-gcc \
-    cargo build --locked -Zbuild-std --target $windows_target "$@"
+# conda-forge has no standard library for MinGW or musl, so it is built too.
+build_with_std() {
+  RUSTC_BOOTSTRAP=1 cargo build --locked -Zbuild-std "$@"
 }
 
 # Usage: start_wine NEW_FOLDER FOLDER_OF_THE_PROGRAM
