@@ -34,8 +34,14 @@ fn left_by(work: &dyn Fn()) -> Zeroizing<Vec<u8>> {
 }
 
 fn is_left_by(work: &dyn Fn(), pattern: &Pattern) -> bool {
-    // Keccak's lanes are apart in memory, so a word is looked for, and not the whole.
-    left_by(work).windows(8).any(|word| pattern.as_chunks::<8>().0.iter().any(|part| part == word))
+    has_word_of(&left_by(work), pattern)
+}
+
+/// Keccak's lanes are apart in memory, so a word is looked for, and not the whole. Inlined, this would
+/// keep the words in registers during the next work, which would save them on the stack.
+#[inline(never)]
+fn has_word_of(stack: &[u8], pattern: &Pattern) -> bool {
+    stack.windows(8).any(|word| black_box(pattern).as_chunks::<8>().0.iter().any(|part| part == word))
 }
 
 /// Whether the wiping went as deep as the work, so that only a few return addresses lie deep down.
