@@ -52,7 +52,7 @@ only_slow_tests=(--skip ::experiments:: --skip core::constant_time::)
 arm=aarch64-unknown-linux-gnu
 # shellcheck disable=SC2034 # Other scripts use it.
 windows_target=x86_64-pc-windows-gnu
-only_checked=(x86_64-pc-windows-msvc aarch64-apple-darwin)
+macos=aarch64-apple-darwin
 
 # The oldest Rust that is supported, with standard libraries for other targets. It comes from
 # conda-forge where micromamba is at hand, and otherwise from rustup.
@@ -61,14 +61,14 @@ use_cross_compiler() {
   local version=1.94.0
   if command -v micromamba > /dev/null; then
     local prefix=$tools/rust-$version
-    local packages=(rust rust-src "rust-std-$arm" "${only_checked[@]/#/rust-std-}" rust-std-x86_64-unknown-linux-gnu)
+    local packages=(rust rust-src "rust-std-$arm" "rust-std-$macos" rust-std-x86_64-unknown-linux-gnu)
     [ -x "$prefix/bin/cargo" ] ||
       micromamba create --yes --quiet --no-deps --prefix "$prefix" --channel conda-forge "${packages[@]/%/=$version}"
     PATH=$prefix/bin:$PATH
   else
     export RUSTUP_TOOLCHAIN=$version
     rustup toolchain install $version --profile minimal --component rust-src --no-self-update
-    rustup target add $arm "${only_checked[@]}"
+    rustup target add $arm $macos
   fi
   export CARGO_INCREMENTAL=0 CARGO_TARGET_DIR=target/cross CARGO_TARGET_X86_64_UNKNOWN_LINUX_{GNU,MUSL}_LINKER=cc
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc

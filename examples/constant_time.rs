@@ -2,10 +2,11 @@
 //! any branch or address that depends on them. `.ci/constant-time` builds and runs it.
 //!
 //! ```text
-//! constant_time BACKEND [branch|address|loaded-key|shared-key|division]
+//! constant_time BACKEND [quick|branch|address|loaded-key|shared-key|division]
 //! ```
 //!
-//! The second word plants a leak, to show that the marks survive the library and are noticed.
+//! `quick` leaves out TESLA-768, which takes the longest, on the same code as TESLA-416. Any other
+//! second word plants a leak, to show that the marks survive the library and are noticed.
 
 #[allow(dead_code)]
 #[path = "../src/secret/valgrind.rs"]
@@ -94,10 +95,10 @@ fn signatures(algorithm: Algorithm) -> qtesla::Result<()> {
     Ok(())
 }
 
-fn everything(engine: &Engine) -> qtesla::Result<()> {
+fn everything(engine: &Engine, is_quick: bool) -> qtesla::Result<()> {
     // Another crate cannot tell valgrind what becomes public.
-    for algorithm in Algorithm::all().filter(|set| set.provider().is_none()).chain(Algorithm::default().with_ed25519())
-    {
+    let ours = Algorithm::all().filter(|set| set.provider().is_none()).chain(Algorithm::default().with_ed25519());
+    for algorithm in ours.filter(|set| !(is_quick && set.to_string() == "TESLA-768")) {
         signatures(algorithm)?;
         println!("{algorithm} on {}", engine.backend());
     }
@@ -127,5 +128,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let is_named = |backend: &Backend| words.get(1).is_some_and(|word| word == backend.name());
     let backend = Backend::all().find(is_named).ok_or("the first argument names a back end")?;
     let engine = Engine::new(backend).ok_or("this processor lacks that back end")?;
-    Ok(engine.run(|| words.get(2).map_or_else(|| everything(&engine), |leak| plant(leak)))?)
+    Ok(engine.run(|| match words.get(2).map(String::as_str) {
+        None => everything(&engine, false),
+        Some("quick") => everything(&engine, true),
+        Some(leak) => plant(leak),
+    })?)
 }
