@@ -1,5 +1,7 @@
 //! The command line: arguments, environment, prompts, paths, printing and exit status.
 
+#[cfg(any(target_env = "musl", all(test, unix)))]
+mod allocator;
 mod arguments;
 mod batch;
 mod caution;
