@@ -13,7 +13,6 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <cargo.target>${project.basedir}/native/target</cargo.target>
-    <cargo.options/>
     <!-- The qtesla command, for the tests that exchange keys and signatures with it. -->
     <qtesla.root>${project.basedir}/../..</qtesla.root>
     <qtesla.command>${qtesla.root}/target/release/qtesla</qtesla.command>
@@ -64,7 +63,7 @@
             <goals><goal>exec</goal></goals>
             <configuration>
               <executable>cargo</executable>
-              <commandlineArgs>build --release --locked --manifest-path native/Cargo.toml --target-dir "${cargo.target}" ${cargo.options}</commandlineArgs>
+              <commandlineArgs>build --release --locked --manifest-path native/Cargo.toml --target-dir "${cargo.target}"</commandlineArgs>
             </configuration>
           </execution>
           <execution>
