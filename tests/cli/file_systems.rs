@@ -92,9 +92,10 @@ fn signal_during_a_write_ends_the_run_and_leaves_no_temporary_file() {
     for (signal, status) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
         for command in ["passwd -k p.key --remove --passphrase-file a", "keygen -o n", "sign -k n.key $(seq 40)"] {
             // Each sync is slow, and the signal goes to the whole process during the first.
+            // Under `nohup` or in the background, the tests inherit some signals as ignored.
             s.run(&format!(
                 "set -m; cp k.key p.key; {}
-                 strace -D -f -o /dev/null -e inject=fsync:delay_enter=200000 qtesla {command} &
+                 env --default-signal strace -D -f -o /dev/null -e inject=fsync:delay_enter=200000 qtesla {command} &
                  while {NO_LEFTOVERS}; do sleep 0.01; done; kill -{signal} $!; wait $!",
                 if command.starts_with("keygen") { "rm -f n.*" } else { "" }
             ))
