@@ -107,7 +107,10 @@ impl Sandbox {
     pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
         let paths = fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().path());
         let is_small = |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.len() < 1 << 23);
-        paths.filter(is_small).map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+        // A link to /dev/stdout leads to the log of the tests, if they have one, and that grows.
+        let folder = self.0.path().canonicalize().unwrap();
+        let is_ours = |path: &PathBuf| path.canonicalize().unwrap().starts_with(&folder);
+        paths.filter(is_small).filter(is_ours).map(|path| (path.clone(), fs::read(path).unwrap())).collect()
     }
 }
 
