@@ -10,8 +10,8 @@ use std::time::Duration;
 use crate::sandbox::{BINARY, Sandbox};
 
 /// The calls by which a run changes files. Between two of them, nothing on disk changes.
-const CHANGING_CALLS: [&str; 9] =
-    ["openat", "write", "fchmod", "fsync", "flock", "renameat", "renameat2", "rename", "exit_group"];
+const CHANGING_CALLS: [&str; 10] =
+    ["open", "openat", "write", "fchmod", "fsync", "flock", "renameat", "renameat2", "rename", "exit_group"];
 
 /// Runs `command` after `reset` once for every call in `calls` that it makes, with `fault`
 /// injected into that call, and then runs `check` with the exit status.
