@@ -73,7 +73,8 @@ download() {
     curl --fail --silent --show-error --location --proto-redir "=https,${base%%:*}" --connect-timeout 20 \
       --speed-time 30 --retry 2 --max-filesize 100000000 --output "$scratch/$1" "$base/$1"
   elif has wget; then
-    wget -q -T 30 -O "$scratch/$1" "$base/$1"
+    # No -T: the BusyBox of Debian 12 crashes on it.
+    wget -q -O "$scratch/$1" "$base/$1"
   else
     fail 3 'curl or wget is needed'
   fi || fail 3 "$1 could not be downloaded"

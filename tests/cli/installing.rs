@@ -79,6 +79,17 @@ fn script_takes_a_digest_in_any_usual_form() {
 }
 
 #[test]
+#[ignore = "needs BusyBox; .ci/run runs it"]
+fn script_needs_nothing_but_busybox() {
+    let release = Release::new();
+    release.s.ok("mkdir applets; busybox --install -s applets");
+    let pinned = format!("--sha256 {}", release.digest());
+    let install = |folder| format!("PATH=$PWD/applets {}", release.install(folder, &pinned));
+    release.s.refuses(&install("cut/v1.2.3"), 3, "could not be downloaded");
+    release.s.ok(&format!("test ! -e bin; {}; bin/qtesla verify -p k.pub a", install("v1.2.3")));
+}
+
+#[test]
 #[ignore = "needs curl; .ci/run runs it"]
 fn script_reads_a_list_that_a_mirror_saved_again() {
     let release = Release::new();
