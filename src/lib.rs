@@ -60,7 +60,7 @@ pub use zeroize::Zeroizing;
 pub use crate::core::backend::Backend;
 pub use crate::core::engine::Engine;
 pub use crate::core::scheme::Status;
-pub use crate::error::{Error, Result};
+pub use crate::error::{Code, Error, Result};
 pub use crate::keys::{
     Algorithm, Fingerprint, KeyName, MessageStream, PreparedSigningKey, PreparedVerifyingKey, Randomness, Signature,
     SigningKey, VerifyingKey,

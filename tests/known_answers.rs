@@ -2,11 +2,10 @@
 //!
 //! The digests are of the files in the repository `qtesla/qTesla`: `KAT/ref/KAT64` at commit
 //! `9de864f` for the paper's sets, and `KAT/ref` at `d8fd7a5` for the final ones.
-
-#[path = "../src/cli/commands/kat/generator.rs"]
-mod generator;
+#![cfg(feature = "cli")]
 
 use std::io::Write;
+use std::process::Command;
 
 use qtesla::{Backend, Engine};
 use sha2::{Digest, Sha256};
@@ -23,9 +22,12 @@ const OFFICIAL: [(&str, &str); 7] = [
 
 fn check_on(engine: &Engine) {
     let check = |set: &str, official: &str| {
-        let pieces = generator::pieces(set.parse().unwrap()).unwrap().take(1 + 100);
-        let digest = engine.run(|| pieces.map(Result::unwrap).fold(Sha256::new(), Sha256::chain_update).finalize());
-        assert_eq!(hex::encode(digest), official, "{set} on {}", engine.backend());
+        // For another processor, this names the emulator.
+        let runner = std::env::var("QTESLA_RUNNER").unwrap_or_default();
+        let mut words = runner.split_whitespace().chain([env!("CARGO_BIN_EXE_qtesla")]);
+        let mut kat = Command::new(words.next().unwrap());
+        let output = kat.args(words).args(["kat", "-a", set, "--backend", engine.backend().name()]).output().unwrap();
+        assert_eq!(hex::encode(Sha256::digest(output.stdout)), official, "{set} on {}", engine.backend());
     };
     std::thread::scope(|scope| {
         for (set, official) in OFFICIAL {

@@ -1,87 +1,72 @@
-//! What `qtesla bench` cannot time, in turns with what it can, and with its harness: ML-DSA from C
-//! code, ECDSA, and through `scripts/compare-operations` an earlier release.
+//! Times builds of `qtesla bench` in turns with what that cannot time: ML-DSA from C code, and ECDSA.
+//! `scripts/compare-operations` builds the programs and runs this.
 //!
 //! ```text
-//! cargo run --release --manifest-path benches/Cargo.toml -- [SET...]
+//! cargo run --release --manifest-path benches/Cargo.toml -- PROGRAM... -- SET...
 //! ```
-
-#[path = "../../src/cli/commands/bench"]
-mod harness {
-    #[allow(dead_code)]
-    pub mod counter;
-    mod library;
-    pub mod operations;
-    pub mod turns;
-}
-
-#[cfg(with_earlier)]
-#[path = "../../src/cli/commands/bench"]
-mod harness_of_earlier {
-    use earlier as library;
-
-    use super::harness::{counter, turns};
-    pub mod operations;
-}
 
 mod peers;
 
-use std::rc::Rc;
+use std::path::Path;
+use std::process::Command;
 
-use harness::operations::{self, Operation};
-use harness::{counter, turns};
-use qtesla::{Algorithm, Backend, Engine, kex};
+use serde_json::Value;
 
-/// The ways to run a set. The others are compared with the first.
-fn ways_to_run(name: &str) -> Vec<(&'static str, Vec<Operation>)> {
-    let mut ways = Vec::from_iter(peers::of(name));
-    #[cfg(with_earlier)]
-    {
-        use harness_of_earlier::operations;
-        let engine = earlier::Engine::default();
-        ways.extend(
-            name.parse().map(|set| ("earlier", operations::of_signatures(&Rc::new(operations::key(set)), &engine))),
-        );
-        ways.extend(name.parse().map(|set| ("earlier", operations::of_exchange(set, &engine))));
-    }
-    let provider = name.parse().ok().and_then(Algorithm::provider);
-    let vector_engines = Backend::all().filter(|&backend| backend != Backend::Portable).filter_map(Engine::new);
-    for engine in vector_engines.take(if provider.is_some() { 1 } else { usize::MAX }) {
-        let label = provider.unwrap_or(engine.backend().name());
-        ways.extend(
-            name.parse().map(|set| (label, operations::of_signatures(&Rc::new(operations::key(set)), &engine))),
-        );
-        ways.extend(name.parse().map(|set| (label, operations::of_exchange(set, &engine))));
-    }
-    ways
+const ROUNDS: usize = 15;
+
+/// Each operation's microseconds in one round: the average for signing, and otherwise the median.
+type Round = Vec<(String, f64)>;
+type Candidate = (String, Box<dyn Fn(u32) -> Round>);
+
+/// `None` if the program lacks the set.
+fn round_of(program: &str, set: &str, iterations: u32) -> Option<Round> {
+    let mut bench = Command::new(program);
+    bench.args(["bench", "--json", "-a", set, "--iterations", &iterations.to_string()]);
+    let report: Value = serde_json::from_slice(&bench.output().expect("the program runs").stdout).ok()?;
+    let typical = |result: &Value| {
+        let operation = result["operation"].as_str()?;
+        let ticks = result[if operation.starts_with("sign") { "average" } else { "median" }].as_f64()?;
+        Some((operation.into(), 1e6 * ticks / report["counter_hz"].as_f64()?))
+    };
+    report["results"].as_array()?.iter().map(typical).collect()
 }
 
-fn compare(name: &str) {
-    let ways = ways_to_run(name);
-    let Some((_, first)) = ways.first() else { return eprintln!("{name} is no set") };
+fn compare(programs: &[String], set: &str) {
+    let mut candidates = Vec::from_iter(peers::of(set));
+    for program in programs.iter().filter(|program| round_of(program, set, 1).is_some()) {
+        let name = Path::new(program).file_name().unwrap_or_default().to_string_lossy().into();
+        let (program, set) = (program.clone(), set.to_owned());
+        candidates
+            .push((name, Box::new(move |iterations| round_of(&program, &set, iterations).expect("it ran before"))));
+    }
     // Keys of megabytes take a thousand times longer to make and to expand.
-    let is_huge = name.parse().is_ok_and(|set: Algorithm| set.public_key_len() > 1 << 20);
+    let iterations = if set.to_uppercase().starts_with("TESLA-") { 3 } else { 300 };
+    let rounds: Vec<Vec<Round>> =
+        (0..ROUNDS).map(|_| candidates.iter().map(|(_, run)| run(iterations)).collect()).collect();
+
+    let Some(first) = rounds[0].first() else { return eprintln!("{set} is no set") };
     for (position, (operation, _)) in first.iter().enumerate() {
-        let count = if !is_huge || operation.ends_with("-prepared") { 2000 } else { 10 };
-        let iterations: Vec<_> = ways.iter().map(|(_, operations)| &operations[position].1).collect();
-        let typical =
-            |times: &Vec<u64>| turns::typical(operation, turns::quartile(times, 2), turns::average(times)) as f64;
-        let times: Vec<_> = turns::measure(&iterations, Some(count), || ()).iter().map(typical).collect();
-        print!("{name:18} {operation:16}");
-        for ((label, _), time) in ways.iter().zip(&times) {
-            print!("  {label} {:9.1} ({:.2})", time / 1e3, times[0] / time);
+        print!("{set:18} {operation:16}");
+        for (candidate, (name, _)) in candidates.iter().enumerate() {
+            let time = median(rounds.iter().map(|round| round[candidate][position].1));
+            let ratio = median(rounds.iter().map(|round| round[0][position].1 / round[candidate][position].1));
+            print!("  {name} {time:9.1} ({ratio:.2})");
         }
         println!();
     }
 }
 
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
 fn main() {
-    let mut names: Vec<_> = std::env::args().skip(1).collect();
-    if names.is_empty() {
-        names.extend(
-            Algorithm::all().map(|set| set.to_string()).chain(kex::Algorithm::all().map(|set| set.to_string())),
-        );
-        names.push(peers::ECDSA.into());
-    }
-    println!("Thousands of {}, and in brackets how many times as fast as the first", counter::UNIT);
-    names.iter().for_each(|name| compare(name));
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let Some(split) = arguments.iter().position(|argument| argument == "--") else {
+        return eprintln!("Usage: qtesla-benches PROGRAM... -- SET...");
+    };
+    println!("Microseconds in the median round, and in brackets how many times as fast as the first");
+    arguments[split + 1..].iter().for_each(|set| compare(&arguments[..split], set));
 }

@@ -1,12 +1,12 @@
-//! Other people's implementations.
+//! Other people's implementations, timed as `qtesla bench` times ours.
+
+use std::hint::black_box;
+use std::time::Instant;
 
 use p384::ecdsa::signature::{Signer, Verifier};
-use pqcrypto_mldsa::{mldsa65, mldsa87};
+use pqcrypto_mldsa::{mldsa44, mldsa65, mldsa87};
 
-use crate::harness::counter::time;
-use crate::harness::operations::{Operation, message, numbered};
-
-pub const ECDSA: &str = "ECDSA-P-384";
+use crate::{Candidate, median};
 
 /// It draws its own randomness.
 macro_rules! pqcrypto {
@@ -14,41 +14,50 @@ macro_rules! pqcrypto {
         let (public, secret) = $set::keypair();
         let verify =
             move |message: &[u8], signature: &_| $set::verify_detached_signature(signature, message, &public).is_ok();
-        (
-            "pqcrypto-mldsa",
-            operations(|_| $set::keypair(), move |message| $set::detached_sign(message, &secret), verify),
-        )
+        peer("pqcrypto-mldsa", |_| $set::keypair(), move |message| $set::detached_sign(message, &secret), verify)
     }};
 }
 
-pub fn of(name: &str) -> Option<(&'static str, Vec<Operation>)> {
-    match name {
+pub fn of(set: &str) -> Option<Candidate> {
+    match set {
+        "ML-DSA-44" => Some(pqcrypto!(mldsa44)),
         "ML-DSA-65" => Some(pqcrypto!(mldsa65)),
         "ML-DSA-87" => Some(pqcrypto!(mldsa87)),
-        ECDSA => {
+        "ECDSA-P-384" => {
             let generate = |i| p384::ecdsa::SigningKey::from_slice(&numbered::<48>(i + 1)).unwrap();
             let (secret, public) = (generate(0), *generate(0).verifying_key());
             let verify =
                 move |message: &[u8], signature: &p384::ecdsa::Signature| public.verify(message, signature).is_ok();
-            Some(("p384", operations(generate, move |message| secret.sign(message), verify)))
+            Some(peer("p384", generate, move |message| secret.sign(message), verify))
         }
         _ => None,
     }
 }
 
-fn operations<K, S>(
+fn peer<K, S>(
+    name: &str,
     generate: impl Fn(u32) -> K + 'static,
-    sign: impl Fn(&[u8]) -> S + Clone + 'static,
+    sign: impl Fn(&[u8]) -> S + 'static,
     verify: impl Fn(&[u8], &S) -> bool + 'static,
-) -> Vec<Operation> {
-    let sign_beforehand = sign.clone();
-    let verify = move |i| {
-        let signature = sign_beforehand(&message(i));
-        time(|| assert!(verify(&message(i), &signature))).0
+) -> Candidate {
+    let round = move |iterations| {
+        let messages = || (0..iterations).map(numbered::<59>);
+        let keygen = median((0..iterations).map(|i| microseconds(|| generate(i))));
+        let signing: f64 = messages().map(|message| microseconds(|| sign(&message))).sum();
+        let signed = messages().map(|message| (sign(&message), message));
+        let verifying =
+            median(signed.map(|(signature, message)| microseconds(|| assert!(verify(&message, &signature)))));
+        vec![("keygen".into(), keygen), ("sign".into(), signing / f64::from(iterations)), ("verify".into(), verifying)]
     };
-    vec![
-        ("keygen", Box::new(move |i| time(|| generate(i)).0)),
-        ("sign", Box::new(move |i| time(|| sign(&message(i))).0)),
-        ("verify", Box::new(verify)),
-    ]
+    (name.into(), Box::new(round))
+}
+
+fn numbered<const N: usize>(i: u32) -> [u8; N] {
+    std::array::from_fn(|at| i.to_le_bytes().get(at).copied().unwrap_or(0))
+}
+
+fn microseconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    black_box(work());
+    start.elapsed().as_secs_f64() * 1e6
 }

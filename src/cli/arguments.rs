@@ -5,7 +5,7 @@ use clap::error::{ContextKind, ContextValue};
 
 use super::commands::Command;
 use super::context::Global;
-use super::text::escaped;
+use super::terminal::text::escaped;
 
 pub const EXIT_STATUSES: &str = "\
 Exit status:

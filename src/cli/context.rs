@@ -61,6 +61,8 @@ fn engine_named(name: &str) -> Outcome<Engine> {
 pub struct Context {
     /// One thread on the chosen back end.
     pub engine: Engine,
+    /// For work that is worth every thread.
+    pub wide_engine: Engine,
     pub wants_every_backend: bool,
     pub threads: Option<NonZeroUsize>,
     pub passphrase_file: Option<PathBuf>,
@@ -69,8 +71,13 @@ pub struct Context {
 impl Global {
     pub fn context(self) -> Outcome<Context> {
         let engine = engine_named(&self.backend)?;
+        let wide_engine = match self.threads {
+            Some(threads) => engine.clone().with_threads(threads.min(most_at_once())),
+            None => engine.clone().with_cores(most_at_once()),
+        };
         Ok(Context {
             engine,
+            wide_engine,
             wants_every_backend: self.backend.eq_ignore_ascii_case(ALL),
             threads: self.threads,
             passphrase_file: self.passphrase_file,
@@ -78,21 +85,12 @@ impl Global {
     }
 }
 
-impl Context {
-    /// The engine for work that is worth every thread.
-    pub fn wide_engine(&self) -> Engine {
-        let threads = self.threads.or_else(|| std::thread::available_parallelism().ok());
-        let threads = threads.and_then(|threads| NonZeroUsize::new(threads.get().min(most_at_once())));
-        self.engine.clone().with_threads(threads.unwrap_or(NonZeroUsize::MIN))
-    }
-}
-
 /// Work on one file has up to three open. Half of the system's limit is left for whatever the
 /// process has inherited.
-fn most_at_once() -> usize {
+fn most_at_once() -> NonZeroUsize {
     #[cfg(unix)]
     if let Some(limit) = rustix::process::getrlimit(rustix::process::Resource::Nofile).current {
-        return usize::try_from(limit / 2 / 3).unwrap_or(usize::MAX);
+        return NonZeroUsize::new(usize::try_from(limit / 2 / 3).unwrap_or(usize::MAX)).unwrap_or(NonZeroUsize::MIN);
     }
-    usize::MAX
+    NonZeroUsize::MAX
 }

@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-use qtesla::Error;
+use qtesla::{Code, Error};
 
-use super::text::Shown;
+use super::terminal::text::Shown;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -20,52 +20,62 @@ pub enum Status {
 
 #[derive(Clone)]
 pub struct Failure {
-    pub status: Status,
-    /// The word for scripts, as [`Error::code`] gives it.
-    pub code: &'static str,
+    /// Wrong usage has none.
+    pub code: Option<Code>,
     /// Empty once it has been reported.
     pub message: String,
 }
 
 impl Failure {
-    pub fn rejected(message: impl Display) -> Self {
-        Self { status: Status::Rejected, code: "changed", message: message.to_string() }
+    pub fn new(code: Code, message: impl Display) -> Self {
+        Self { code: Some(code), message: message.to_string() }
     }
 
     pub fn usage(message: impl Display) -> Self {
-        Self { status: Status::Usage, code: "usage", message: message.to_string() }
+        Self { code: None, message: message.to_string() }
     }
 
     pub fn trouble(message: impl Display) -> Self {
-        Self { status: Status::Trouble, code: "malformed", message: message.to_string() }
+        Self::new(Code::Malformed, message)
     }
 
-    /// For a failure whose messages have been printed.
-    pub fn reported(status: Status) -> Self {
-        Self { status, ..Self::usage("") }
-    }
-
-    pub fn with_code(self, code: &'static str) -> Self {
-        Self { code, ..self }
+    pub fn status(&self) -> Status {
+        self.code.map_or(Status::Usage, |code| if code.is_rejection() { Status::Rejected } else { Status::Trouble })
     }
 
     /// Adds what the user can do about it.
     pub fn with_remedy(self, remedy: impl Display) -> Self {
         Self { message: format!("{}; {remedy}", self.message), ..self }
     }
+
+    pub fn with_hint(self, hint: Option<impl Display>) -> Self {
+        hint.into_iter().fold(self, Self::with_remedy)
+    }
+
+    pub fn about(self, subject: impl Display) -> Self {
+        Self { message: format!("{subject}: {}", self.message), ..self }
+    }
+}
+
+impl From<&Error> for Failure {
+    fn from(error: &Error) -> Self {
+        let failure = || Self::new(Code::of(error), error);
+        match error {
+            Error::InFile { path, cause, hint, .. } => {
+                Self::from(&**cause).with_hint(hint.as_ref()).about(Shown(&**path))
+            }
+            Error::WrongName { .. } => {
+                failure().with_remedy("if that is right, give the signed name with --name, or pass --any-name")
+            }
+            Error::AmbiguousEntry(_) => failure().with_remedy("say which with --entry"),
+            _ => failure(),
+        }
+    }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let status = if error.is_rejection() { Status::Rejected } else { Status::Trouble };
-        let failure = Self { status, code: error.code(), message: error.to_string() };
-        match error {
-            Error::WrongName { .. } => {
-                failure.with_remedy("if that is right, give the signed name with --name, or pass --any-name")
-            }
-            Error::AmbiguousEntry(_) => failure.with_remedy("say which with --entry"),
-            _ => failure,
-        }
+        Self::from(&error)
     }
 }
 
@@ -80,23 +90,27 @@ pub trait About<T> {
     fn about(self, path: &Path) -> Outcome<T>;
 }
 
-impl<T> About<T> for Outcome<T> {
+impl<T, E: Into<Failure>> About<T> for Result<T, E> {
     fn about(self, path: &Path) -> Outcome<T> {
-        self.map_err(|failure| Failure { message: format!("{}: {}", Shown(path), failure.message), ..failure })
+        self.map_err(|error| error.into().about(Shown(path)))
     }
 }
 
-impl<T> About<T> for io::Result<T> {
-    fn about(self, path: &Path) -> Outcome<T> {
-        self.map_err(Failure::from).about(path)
-    }
+/// The file that `error` is about, and what is wrong with it.
+pub fn parts(error: &Error) -> Option<(&Path, &Error)> {
+    if let Error::InFile { path, cause, .. } = error { Some((path, cause)) } else { None }
 }
 
-impl<T> About<T> for qtesla::Result<T> {
-    fn about(self, path: &Path) -> Outcome<T> {
-        match self {
-            Err(Error::InFile { path, cause, .. }) => Err(*cause).about(&path),
-            other => other.map_err(Failure::from).about(path),
-        }
-    }
+/// For a folder that differs from its manifest, each entry's whole path and its failure.
+pub fn of_entries(error: &Error) -> impl Iterator<Item = (Vec<u8>, Failure)> {
+    let (folder, differences) = match parts(error) {
+        Some((folder, Error::Differs { differences, .. })) => (folder.components().as_path(), &differences[..]),
+        _ => (Path::new(""), &[][..]),
+    };
+    let folder = folder.as_os_str().as_encoded_bytes();
+    differences.iter().map(move |difference| {
+        let path = [folder, if folder.ends_with(b"/") { b"" } else { b"/" }, &difference.path].concat();
+        let failure = Failure::from(&difference.cause).with_hint(difference.hint.as_ref()).about(Shown(&path[..]));
+        (path, failure)
+    })
 }

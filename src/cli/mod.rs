@@ -3,42 +3,28 @@
 #[cfg(any(target_env = "musl", all(test, unix)))]
 mod allocator;
 mod arguments;
-mod batch;
-mod caution;
 mod commands;
 mod context;
+mod disk;
 mod failure;
-mod file_id;
-mod file_kind;
-mod folders;
-mod input;
-mod key_format;
 #[cfg(test)]
 mod manual;
-mod output;
-mod passphrase;
-mod paths;
-mod print;
-mod progress;
-mod prompt;
-mod secret_key;
-mod signals;
-mod tally;
-mod text;
-mod trusted_keys;
-mod wiped;
+mod secrets;
+mod terminal;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
 use arguments::Arguments;
-use failure::{Failure, Outcome, Status};
+use failure::{Failure, Outcome};
+use secrets::secret_key;
+use terminal::{print, signals};
 
 pub fn main() -> ExitCode {
     match run() {
         Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => ExitCode::from(print::failure(failure) as u8),
+        Err(failure) => ExitCode::from(print::failure(&failure) as u8),
     }
 }
 
@@ -56,7 +42,7 @@ fn run() -> Outcome {
         Err(help) if !help.use_stderr() => print::result(help.render().to_string().as_bytes()),
         Err(error) => {
             arguments::usage_message(error).lines().for_each(print::note);
-            Err(Failure::reported(Status::Usage))
+            Err(Failure::usage(""))
         }
     }
 }

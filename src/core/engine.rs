@@ -30,22 +30,31 @@ pub struct Engine {
 
 /// The threads beside the caller's. They start on first use, so a small job does not pay for them.
 struct Helpers {
-    count: usize,
-    /// How many have no task. A caller waits for each task that it starts, so it starts none that
+    /// The most threads, the caller's included.
+    most: usize,
+    /// Asking the system for its cores reads several files, so that waits for first use too.
+    cores: OnceLock<usize>,
+    /// How many have a task. A caller waits for each task that it starts, so it starts none that
     /// would queue behind another caller's, which may be reading a stalled pipe.
-    idle: AtomicUsize,
+    busy: AtomicUsize,
     pool: OnceLock<Option<rayon_core::ThreadPool>>,
 }
 
 impl Helpers {
+    fn count(&self) -> usize {
+        let cores = self.cores.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+        self.most.min(*cores) - 1
+    }
+
     /// `None` if the system has no threads to give.
     fn pool(&self) -> Option<&rayon_core::ThreadPool> {
-        self.pool.get_or_init(|| rayon_core::ThreadPoolBuilder::new().num_threads(self.count).build().ok()).as_ref()
+        let build = |count| rayon_core::ThreadPoolBuilder::new().num_threads(count).build().ok();
+        self.pool.get_or_init(|| Some(self.count()).filter(|&count| count > 0).and_then(build)).as_ref()
     }
 
     fn claim(&self) -> Option<Claim<'_>> {
-        let claimed = self.idle.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |idle| idle.checked_sub(1));
-        claimed.ok().map(|_| Claim(self))
+        let one_more = |busy| (busy < self.count()).then_some(busy + 1);
+        self.busy.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_more).ok().map(|_| Claim(self))
     }
 }
 
@@ -54,7 +63,7 @@ struct Claim<'a>(&'a Helpers);
 
 impl Drop for Claim<'_> {
     fn drop(&mut self) {
-        self.0.idle.fetch_add(1, Ordering::Relaxed);
+        self.0.busy.fetch_sub(1, Ordering::Relaxed);
     }
 }
 
@@ -81,11 +90,23 @@ impl Engine {
     /// Clones of the result share the extra ones, and never wait for one that is busy.
     #[must_use]
     pub fn with_threads(self, threads: NonZeroUsize) -> Self {
-        let count = threads.get().min(MOST_THREADS) - 1;
-        Self {
-            helpers: (count > 0).then(|| Arc::new(Helpers { count, idle: count.into(), pool: OnceLock::new() })),
-            ..self
-        }
+        self.with_helpers(threads, threads.get().into())
+    }
+
+    /// The same with a thread for each core, but no more than `most`.
+    #[must_use]
+    pub fn with_cores(self, most: NonZeroUsize) -> Self {
+        self.with_helpers(most, OnceLock::new())
+    }
+
+    fn with_helpers(self, most: NonZeroUsize, cores: OnceLock<usize>) -> Self {
+        let helpers = Helpers { most: most.get().min(MOST_THREADS), cores, busy: 0.into(), pool: OnceLock::new() };
+        Self { helpers: (helpers.most > 1).then(|| Arc::new(helpers)), ..self }
+    }
+
+    /// The same back end on one thread.
+    pub(crate) fn alone(&self) -> Self {
+        Self::on(self.kernels)
     }
 
     /// The back end.
@@ -95,7 +116,7 @@ impl Engine {
 
     /// The most threads that one operation uses.
     pub fn threads(&self) -> usize {
-        self.helpers.as_ref().map_or(1, |helpers| helpers.count + 1)
+        self.helpers.as_ref().map_or(1, |helpers| helpers.count() + 1)
     }
 
     /// Calls `work`, during which this thread's calls into the library use this engine.

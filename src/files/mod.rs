@@ -1,5 +1,12 @@
-//! Key files, signature files and manifests as the `qtesla` command writes them, and the decision to trust one.
-//! `docs/formats.md` has the bytes.
+//! Signing and verifying files and folders as the `qtesla` command does. `docs/formats.md` has the bytes.
+//!
+//! | For | In one call | With every option |
+//! |---|---|---|
+//! | signing a file or folder | [`FileSigner::sign_path`] | [`PathSigner`] |
+//! | verifying one | [`TrustedKeys::verify_path`] | [`PathVerifier`] |
+//! | one download, against a signed manifest | [`TrustedKeys::verify_download`] | [`VerifiedList`] |
+//!
+//! Content that is not on a disk goes by its digest. A digest has no name, so the policy gives it:
 //!
 //! ```
 //! use qtesla::files::{Claims, ExpectedName, FileDigest, FileSigner, Policy, SignatureFile, TrustedKeys};
@@ -18,39 +25,25 @@
 //! # Ok::<(), qtesla::Error>(())
 //! ```
 
-mod block;
-mod checksums;
-mod claims;
-mod components;
-mod der;
-mod digest;
-mod digester;
-mod exchange_state;
+mod disk;
 mod folder;
-mod inspect;
-mod listing;
-mod manifest;
-mod on_disk;
-mod passphrase;
-mod public_key;
-mod reading;
-mod secret_key;
-mod signature_file;
-mod signer;
-mod stamp;
+mod format;
+mod hashing;
+mod lists;
+mod sign;
 mod trust;
+mod verify;
+mod warning;
 
-pub use block::MAX_FILE_BYTES;
-pub use checksums::{ChecksumEntry, ChecksumList, MAX_LIST_BYTES};
-pub use claims::Claims;
-pub use digest::FileDigest;
-pub use digester::Digester;
-pub use folder::{Difference, Folder, FolderProgress};
-pub use inspect::{Summary, inspect};
-pub use listing::{ListedFile, Listing};
-pub use manifest::Manifest;
-pub use secret_key::SecretKeyFile;
-pub use signature_file::SignatureFile;
-pub use signer::FileSigner;
-pub use stamp::FileStamp;
+pub use disk::{Companion, Contents, FileStamp, Limit, Notice, Output, Place, Writer, pause_writing};
+pub use folder::Folder;
+pub use format::{Claims, MAX_FILE_BYTES, SecretKeyFile, SignatureFile, Summary, inspect};
+pub use hashing::schedule::{Sharing, for_each_file};
+pub use hashing::{Digester, FileDigest, Progress, Progress as FolderProgress};
+pub use lists::{ChecksumEntry, ChecksumList, ListedFile, Listing, MAX_LIST_BYTES, Manifest};
+pub use sign::{FileSigner, PathSigner, Signed};
 pub use trust::{ExpectedName, Policy, TrustedKeys, Verified};
+pub use verify::{PathVerifier, Verdict, VerifiedEntry, VerifiedList, VerifiedManifest};
+pub use warning::{Concern, Warning, Warnings};
+
+pub use crate::error::Difference;

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use sha3::{Digest, Sha3_256};
+
 use super::{Message, hybrid};
 use crate::core::scheme::Verifier;
-use crate::core::xof::{self, Sponge, Strength};
+use crate::core::xof::{Sponge, Strength};
 use crate::encoding::fields;
 use crate::{Algorithm, Engine, Error, Fingerprint, MessageStream, Result, Signature};
 
@@ -46,9 +48,7 @@ impl VerifyingKey {
 
     /// Computes the fingerprint.
     pub fn fingerprint(&self) -> Fingerprint {
-        let mut hash = [0; 32];
-        xof::sha3_256(Engine::current().kernels, &[&self.body_before_key(), &self.packed], &mut hash);
-        Fingerprint(hash)
+        Fingerprint(Sha3_256::new().chain_update(self.body_before_key()).chain_update(&self.packed).finalize().into())
     }
 
     /// The fingerprint, and the prepared key if the two can share their lanes.

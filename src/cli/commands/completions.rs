@@ -2,7 +2,7 @@ use clap::Args;
 use clap_complete::Shell;
 
 use crate::cli::failure::Outcome;
-use crate::cli::print;
+use crate::cli::terminal::print;
 
 /// Print a completion script for a shell
 #[derive(Args)]

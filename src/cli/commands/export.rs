@@ -1,17 +1,16 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use qtesla::files::{self, SecretKeyFile, Summary};
+use qtesla::files::{self, Limit, Output, SecretKeyFile, Summary};
 use qtesla::{Kind, VerifyingKey, Zeroizing};
 
 use crate::cli::context::Context;
+use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::paths::{place, writer};
 use crate::cli::failure::{About, Failure, Outcome};
-use crate::cli::file_id::Inputs;
-use crate::cli::file_kind::FileKind;
-use crate::cli::input::{self, Limit};
-use crate::cli::key_format::{Format, hex_line};
-use crate::cli::output::Output;
-use crate::cli::secret_key;
+use crate::cli::secrets::key_format::{Format, hex_line};
+use crate::cli::secrets::secret_key;
+use crate::cli::terminal::warnings;
 
 /// Write a key in the form that other software reads
 ///
@@ -38,23 +37,25 @@ pub struct Export {
 impl Export {
     pub fn run(self, context: &Context) -> Outcome {
         secret_key::forbid_core_dumps()?;
-        let text = input::read(&self.file, Limit::KEY_OR_SIGNATURE)?;
-        let inputs = Inputs::of(context.passphrase_file.iter().chain([&self.file]));
+        let text = place(&self.file).read(Limit::KEY_OR_SIGNATURE)?;
+        let writer = writer(context.passphrase_file.iter().chain([&self.file]));
         let as_der = self.format == Format::Der;
         let is_secret = Self::is_secret(&FileKind::PublicKey.explain(&self.file, &text, files::inspect(&text))?)
             .about(&self.file)?;
         let (output, bytes) = if is_secret {
             let key = secret_key::unlock(context, &SecretKeyFile::parse(&text).about(&self.file)?, &self.file)?;
-            (Output::secret(&self.output, &inputs), if as_der { key.to_der() } else { key.to_bytes() })
+            (Output::secret(place(&self.output)), if as_der { key.to_der() } else { key.to_bytes() })
         } else {
             let key = VerifyingKey::from_armor(&text).about(&self.file)?;
             (
-                Output::public(&self.output, &inputs),
+                Output::public(place(&self.output)),
                 if as_der { key.to_der() } else { Ok(key.as_bytes().into()) }.map(Zeroizing::new),
             )
         };
         let bytes = bytes.about(&self.file)?;
-        output.write(&if self.format == Format::Hex { hex_line(&bytes) } else { bytes })
+        let bytes = if self.format == Format::Hex { hex_line(&bytes) } else { bytes };
+        warnings::show(&writer.write(&[(&output, &bytes)])?, false);
+        Ok(())
     }
 
     fn is_secret(blocks: &[Summary]) -> Outcome<bool> {

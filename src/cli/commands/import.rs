@@ -5,11 +5,11 @@ use qtesla::{Algorithm, Error, SigningKey, VerifyingKey};
 
 use super::key_pair::KeyPairFiles;
 use crate::cli::context::Context;
+use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::paths::writer;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::file_id::Inputs;
-use crate::cli::file_kind::FileKind;
-use crate::cli::key_format::{Format, from_hex};
-use crate::cli::{passphrase, secret_key};
+use crate::cli::secrets::key_format::{Format, from_hex};
+use crate::cli::secrets::{passphrase, secret_key};
 
 /// Make key files out of another program's key, and print its fingerprint
 ///
@@ -59,13 +59,13 @@ impl Import {
             Format::Hex => self.unpack(&from_hex(bytes)?),
             Format::Der => self.decode(bytes),
         })?;
-        let inputs = Inputs::of(context.passphrase_file.iter().chain([&self.file]));
+        let writer = writer(context.passphrase_file.iter().chain([&self.file]));
         match key {
             Key::Public(_) if self.encrypt => {
                 Err(Failure::usage("--encrypt is for secret keys, and this is a public key"))
             }
-            Key::Public(key) => files.write_public(&key, &inputs),
-            Key::Secret(key) => files.write_both(&key, passphrase::for_new_key(context, self.encrypt)?, &inputs),
+            Key::Public(key) => files.write_public(&key, &writer),
+            Key::Secret(key) => files.write_both(&key, passphrase::for_new_key(context, self.encrypt)?, &writer),
         }
     }
 

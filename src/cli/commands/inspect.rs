@@ -3,15 +3,15 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use qtesla::Kind;
-use qtesla::files::{self, Summary};
+use qtesla::files::{self, Limit, Summary};
 use serde::Serialize;
 
+use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::paths;
 use crate::cli::failure::{About, Failure, Outcome};
-use crate::cli::file_kind::FileKind;
-use crate::cli::input::{self, Limit};
-use crate::cli::tally::Tally;
-use crate::cli::text::{self, ClaimsRecord, Shown};
-use crate::cli::{paths, secret_key};
+use crate::cli::secrets::secret_key;
+use crate::cli::terminal::tally::Tally;
+use crate::cli::terminal::text::{self, ClaimsRecord, Shown};
 
 /// Show what key and signature files hold
 ///
@@ -53,7 +53,7 @@ impl Inspect {
         secret_key::forbid_core_dumps()?;
         let mut tally = Tally::default();
         for path in &self.files {
-            match input::read(path, Limit::KEY_OR_SIGNATURE).and_then(|text| blocks_of(path, &text)) {
+            match blocks_of(path) {
                 Ok(blocks) => blocks.iter().for_each(|block| self.show(path, block, &mut tally)),
                 Err(failure) => tally.record(Err(failure)),
             }
@@ -87,8 +87,9 @@ impl Inspect {
     }
 }
 
-fn blocks_of(path: &Path, text: &[u8]) -> Outcome<Vec<Summary>> {
-    files::inspect(text).about(path).map_err(|failure| match FileKind::all_of(text).first() {
+fn blocks_of(path: &Path) -> Outcome<Vec<Summary>> {
+    let text = paths::place(path).read(Limit::KEY_OR_SIGNATURE)?;
+    files::inspect(&text).about(path).map_err(|failure| match FileKind::all_of(&text).first() {
         Some(kind) => Failure::trouble(format_args!("{}, but a key or signature file is needed", kind.said_of(path))),
         None => failure,
     })

@@ -1,16 +1,15 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
+use qtesla::files::Output;
 use qtesla::kex::{self, Algorithm, Secret};
 
+use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::paths::{NO_INPUTS, place, writer};
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::file_id::Inputs;
-use crate::cli::file_kind::FileKind;
-use crate::cli::input::{self, Limit};
-use crate::cli::key_format::hex_line;
-use crate::cli::output::{self, Output};
-use crate::cli::paths::{is_dash, is_stream};
-use crate::cli::{print, secret_key};
+use crate::cli::secrets::key_format::hex_line;
+use crate::cli::secrets::secret_key;
+use crate::cli::terminal::{print, warnings};
 
 /// Agree on a shared key with NewHope or JarJar
 ///
@@ -80,21 +79,18 @@ impl Kex {
 }
 
 fn offer(algorithm: Algorithm, state: &Path, output: &Path) -> Outcome {
-    if is_dash(state) {
+    if place(state).is_standard_stream() {
         return Err(state_must_be_a_file());
     }
     warn_of(algorithm);
     let (secret, offer) = kex::offer(algorithm)?;
-    let inputs = Inputs::default();
-    Output::only_copy(state, &inputs).write_with(
-        secret.into_armor().as_bytes(),
-        Output::public(output, &inputs),
-        &offer,
-    )
+    let (state, output) = (Output::only_copy(state), Output::public(place(output)));
+    warnings::show(&writer(NO_INPUTS).write(&[(&state, secret.into_armor().as_bytes()), (&output, &offer)])?, false);
+    Ok(())
 }
 
 fn accept(offer_path: &Path, output: &Path) -> Outcome {
-    if is_dash(output) {
+    if place(output).is_standard_stream() {
         return Err(Failure::usage("the shared key goes to standard output, so -o must name a file"));
     }
     let (key, answer) = FileKind::Offer.read(offer_path, |offer| {
@@ -106,19 +102,18 @@ fn accept(offer_path: &Path, output: &Path) -> Outcome {
         warn_of(algorithm);
         Ok(kex::accept(algorithm, offer)?)
     })?;
-    Output::public(output, &Inputs::of([offer_path])).write(&answer)?;
+    writer([offer_path]).write(&[(&Output::public(place(output)), &answer)])?;
     print::result(&hex_line(key.as_bytes()))
 }
 
 fn finish(state: &Path, answer: &Path) -> Outcome {
-    if is_stream(state) {
+    if place(state).is_stream() {
         return Err(state_must_be_a_file());
     }
-    let stored = input::read(state, Limit::EXCHANGE)?;
-    let secret = FileKind::ExchangeState.explain(state, &stored, Secret::from_armor(&stored))?;
+    let secret = FileKind::ExchangeState.read(state, |text| Secret::from_armor(text))?;
     let key = FileKind::Answer.read(answer, |answer| secret.finish(answer))?;
     // Only the process that deletes the state may show a key made from it.
-    output::delete_secret(state)?;
+    warnings::show(&writer([answer]).delete_secret(state)?, false);
     print::result(&hex_line(key.as_bytes()))
 }
 

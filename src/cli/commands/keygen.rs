@@ -5,9 +5,10 @@ use qtesla::{Algorithm, SigningKey};
 
 use super::key_pair::KeyPairFiles;
 use crate::cli::context::Context;
+use crate::cli::disk::paths::writer;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::file_id::Inputs;
-use crate::cli::{passphrase, print, progress, secret_key};
+use crate::cli::secrets::{passphrase, secret_key};
+use crate::cli::terminal::{print, progress};
 
 /// Make a key pair, and print its fingerprint
 ///
@@ -39,12 +40,12 @@ impl Keygen {
     pub fn run(self, context: &Context) -> Outcome {
         let algorithm =
             if self.hybrid { self.algorithm.with_ed25519().map_err(Failure::usage)? } else { self.algorithm };
-        let files = KeyPairFiles::named(&self.output)?;
-        files.check_are_free()?;
+        let (files, writer) = (KeyPairFiles::named(&self.output)?, writer(&context.passphrase_file));
+        files.check_are_free(&writer)?;
         secret_key::forbid_core_dumps()?;
         let passphrase = passphrase::for_new_key(context, self.encrypt)?;
         let key = progress::during("making the key", || SigningKey::generate(algorithm))?;
-        files.write_both(&key, passphrase, &Inputs::of(&context.passphrase_file))?;
+        files.write_both(&key, passphrase, &writer)?;
         if !algorithm.is_hybrid() && algorithm.with_ed25519().is_ok() {
             print::note("qtesla: note: for real releases use --hybrid, with which Ed25519 must verify too");
         }

@@ -4,7 +4,8 @@ use serde::{Serialize, Serializer};
 use serde_json::Number;
 
 use crate::cli::failure::Outcome;
-use crate::cli::{print, text};
+use crate::cli::terminal::table::{self, Column};
+use crate::cli::terminal::{print, text};
 
 const ESTIMATE: &str = "Claimed bits are the authors' estimate for the lattice problem.";
 
@@ -73,25 +74,16 @@ impl Params {
 }
 
 fn show_table() -> Outcome {
-    const COLUMNS: [isize; 6] = [17, 10, -10, -10, -9, 0];
-    print::line(text::row(
-        [&"algorithm", &"status", &"public key", &"secret key", &"signature", &"claimed security"],
-        COLUMNS,
-    ))?;
-    for set in Algorithm::all().map(Record::of) {
-        let secret_key_bytes = set.secret_key_bytes.unwrap_or_default();
-        print::line(text::row(
-            [
-                &set.algorithm,
-                &set.status,
-                &set.public_key_bytes,
-                &secret_key_bytes,
-                &set.signature_bytes,
-                &set.security,
-            ],
-            COLUMNS,
-        ))?;
-    }
+    let sets: Vec<_> = Algorithm::all().map(Record::of).collect();
+    let columns = [
+        Column::of_text("algorithm", sets.iter().map(|set| &set.algorithm)),
+        Column::of_text("status", sets.iter().map(|set| &set.status)),
+        Column::of_numbers("public key", sets.iter().map(|set| set.public_key_bytes)),
+        Column::of_numbers("secret key", sets.iter().map(|set| set.secret_key_bytes.unwrap_or_default())),
+        Column::of_numbers("signature", sets.iter().map(|set| set.signature_bytes)),
+        Column::of_text("claimed security", sets.iter().map(|set| set.security)),
+    ];
+    table::lines(&columns).try_for_each(print::line)?;
     print::note(ESTIMATE);
     Ok(())
 }

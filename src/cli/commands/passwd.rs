@@ -2,14 +2,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 use qtesla::Zeroizing;
-use qtesla::files::SecretKeyFile;
+use qtesla::files::{Output, SecretKeyFile};
 
 use crate::cli::context::Context;
+use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::paths;
 use crate::cli::failure::{About, Failure, Outcome};
-use crate::cli::file_id::Inputs;
-use crate::cli::file_kind::FileKind;
-use crate::cli::output::Output;
-use crate::cli::{passphrase, paths, progress, secret_key};
+use crate::cli::secrets::{passphrase, secret_key};
+use crate::cli::terminal::{progress, warnings};
 
 /// Set, change or remove a secret key's passphrase
 ///
@@ -38,7 +38,7 @@ impl Passwd {
     pub fn run(self, context: &Context) -> Outcome {
         paths::check_stdin_is_read_once(self.new_passphrase_file.iter().chain(&context.passphrase_file))?;
         secret_key::forbid_core_dumps()?;
-        if paths::is_stream(&self.key) {
+        if paths::place(&self.key).is_stream() {
             return Err(Failure::usage("it is not a regular file, so it cannot be rewritten")).about(&self.key);
         }
         let (text, file) = FileKind::SecretKey
@@ -52,9 +52,11 @@ impl Passwd {
         };
         let rewritten =
             progress::during("locking the key", || file.rewritten(&key, passphrase.as_deref().map(String::as_str)))?;
-        Output::rewritten_key(&self.key, &Inputs::default()).update(|present| match present == *text {
-            true => Ok(rewritten.clone()),
-            false => Err(Failure::trouble("another program changed it meanwhile, so it is left as it is")),
-        })
+        let is_unchanged = |present: &[u8]| {
+            (present == *text).then_some(()).ok_or("another program changed it meanwhile, so it is left as it is")
+        };
+        let writer = paths::writer(paths::NO_INPUTS);
+        warnings::show(&writer.replace(&Output::rewritten_key(&self.key), &rewritten, is_unchanged)?, false);
+        Ok(())
     }
 }

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use qtesla::files::Output;
 
 use crate::cli::context::Context;
+use crate::cli::disk::paths::{place, writer};
 use crate::cli::failure::Outcome;
-use crate::cli::file_id::Inputs;
-use crate::cli::output::Output;
-use crate::cli::secret_key::KeyOption;
+use crate::cli::secrets::secret_key::KeyOption;
 
 /// Print the public key of a secret key
 #[derive(Args)]
@@ -25,7 +25,8 @@ pub struct Pubkey {
 impl Pubkey {
     pub fn run(self, context: &Context) -> Outcome {
         let public = self.key.load(context)?.verifying_key().to_armor();
-        let inputs = Inputs::of(self.key.key.iter().chain(&context.passphrase_file));
-        Output::public(&self.output, &inputs).write(public.as_bytes())
+        let writer = writer(self.key.key.iter().chain(&context.passphrase_file));
+        writer.write(&[(&Output::public(place(&self.output)), public.as_bytes())])?;
+        Ok(())
     }
 }

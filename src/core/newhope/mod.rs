@@ -7,12 +7,12 @@ mod sample;
 #[cfg(test)]
 mod tests;
 
+use sha3::{Digest, Sha3_256};
 use zeroize::Zeroizing;
 
 use super::backend::Kernels;
 use super::polynomial::{Arithmetic, Factors, Ntt};
-use super::xof;
-use crate::secret::{Buffer, declassify_bytes};
+use crate::secret::{Buffer, declassify_bytes, leaving_no_trace};
 use params::{HINT_WIDTH, Params, SEED_BYTES, VALUE_WIDTH};
 use sample::Noise;
 
@@ -31,8 +31,7 @@ impl Secret {
 /// Alice's first step: b̂ = â∘ŝ + ê.
 pub(crate) fn offer(p: &'static Params, kernels: Kernels, a_seed: &Seed, noise_seed: &Seed) -> (Secret, Vec<u8>) {
     // Hashing keeps the system generator's raw output off the wire.
-    let mut seed = [0; SEED_BYTES];
-    xof::sha3_256(kernels, &[a_seed], &mut seed);
+    let seed: Seed = Sha3_256::digest(a_seed).into();
     // The seed is part of the message.
     declassify_bytes(&seed);
 
@@ -87,6 +86,6 @@ fn read_share(ring: Arithmetic, message: &[u8]) -> Factors {
 fn shared_key(Arithmetic { kernels, ring }: Arithmetic, v: &[i32], hints: &[i32]) -> SharedKey {
     let (mut bits, mut key) = (SharedKey::default(), SharedKey::default());
     kernels.reconcile(ring.q as i32, v, hints, &mut bits);
-    xof::sha3_256(kernels, &[&*bits], &mut key);
+    leaving_no_trace(|| Sha3_256::new_with_prefix(bits.as_slice()).finalize_into((&mut *key).into()));
     key
 }

@@ -65,10 +65,5 @@ pub(crate) fn cshake(kernels: Kernels, strength: Strength, domain: u16, input: &
     Sponge::cshake(kernels, strength, domain).finish(&[input], out);
 }
 
-/// SHA3-256 of the joined `parts`.
-pub(crate) fn sha3_256(kernels: Kernels, parts: &[&[u8]], out: &mut [u8; 32]) {
-    Sponge::sha3_256(kernels).finish(parts, out);
-}
-
 #[cfg(test)]
 mod tests;

@@ -1,73 +1,110 @@
 //! What differs between a folder and its manifest.
 
+use std::collections::HashMap;
+use std::io::{self, Read};
+
+use walkdir::cursor::Dir;
+
+use super::Folder;
+use super::opener::Opener;
 use super::walk::{Found, State};
-use crate::Error;
-use crate::files::Manifest;
-use crate::files::manifest::Content;
-
-/// An entry that is not as the manifest says, or that could not be read.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Difference {
-    /// Its path within the folder, with `/` between the components.
-    pub path: Vec<u8>,
-    /// What is wrong with it.
-    pub cause: Error,
-}
-
-/// Has only those files hashed that the manifest lists as files, and only at their listed size.
-pub(super) fn choose_what_to_hash(all: &mut [Found], manifest: &Manifest) {
-    for found in all.iter_mut().filter(|found| matches!(found.state, State::Pending { .. })) {
-        found.state = match manifest.position_of(found.bytes()).map(|position| &manifest.entries[position].content) {
-            Some(Content::File { size, .. }) => State::Pending { size: Some(*size) },
-            _ => State::Unread,
-        };
-    }
-}
+use crate::error::Difference;
+use crate::files::disk::paths;
+use crate::files::hashing::FileDigest;
+use crate::files::lists::manifest::{Content, Manifest};
+use crate::files::lists::slips;
+use crate::files::warning::{Concern, Warnings};
+use crate::{Error, Result};
 
 /// In the order of their paths.
-pub(super) fn differences(all: Vec<Found>, manifest: &Manifest) -> Vec<Difference> {
+pub(super) fn differences(
+    folder: &Folder,
+    all: Vec<Found>,
+    manifest: &Manifest,
+    warnings: &mut Warnings,
+) -> Result<Vec<Difference>> {
     let mut is_accounted_for = vec![false; manifest.entries.len()];
-    let mut differences = Vec::new();
+    let (mut differences, mut has_checked_a_file) = (Vec::new(), false);
     for Found { path, state } in all {
         let path = path.into_encoded_bytes();
         if matches!(&state, State::Failed(cause) if !cause.is_rejection()) {
             // What lies in an unreadable folder is not known to be removed.
-            let within = [&path[..], b"/"].concat();
-            let first = manifest.entries.partition_point(|entry| *entry.path < *within);
-            let count = manifest.entries[first..].partition_point(|entry| entry.path.starts_with(&within));
-            is_accounted_for[first..][..count].fill(true);
+            is_accounted_for[manifest.within(&path)].fill(true);
         }
+        has_checked_a_file |= matches!(state, State::Known(Content::File { .. }));
         let position = manifest.position_of(&path).inspect(|&position| is_accounted_for[position] = true);
         let listed = position.map(|position| &manifest.entries[position].content);
-        differences.extend(objection(state, listed).map(|cause| Difference { path, cause }));
+        differences.extend(objection(state, listed).map(|cause| Difference { path, cause, hint: None }));
     }
-    let removed = manifest.paths().zip(is_accounted_for).filter(|(_, is_there)| !is_there);
-    differences.extend(removed.map(|(path, _)| Difference { path: path.into(), cause: Error::Removed }));
+
+    let root = Dir::open(folder.root)?;
+    let mut opener = Opener::new(&root, folder.follows_links);
+    for (path, _) in manifest.paths().zip(is_accounted_for).filter(|(_, is_there)| !is_there) {
+        if folder.ignores_missing && opener.is_absent(&paths::from_bytes(path), folder.follows_links) {
+            warnings.add(Concern::Missing, folder.shown(path));
+        } else {
+            differences.push(Difference { path: path.into(), cause: Error::Removed, hint: None });
+        }
+    }
+    if folder.ignores_missing && differences.is_empty() && !has_checked_a_file {
+        return Err(io::Error::new(io::ErrorKind::NotFound, "no file was checked: every listed one is missing").into());
+    }
+
     differences.sort_by(|a, b| a.path.cmp(&b.path));
-    differences
+    explain_names(&mut differences);
+    // Through a link, no more may be read than the listed size.
+    if !folder.follows_links {
+        differences.iter_mut().for_each(|difference| explain_size(difference, manifest, &mut opener));
+    }
+    Ok(differences)
 }
 
 fn objection(state: State, listed: Option<&Content>) -> Option<Error> {
-    Some(match (state, listed) {
+    let (found, listed) = match (state, listed) {
         (State::Known(content), Some(listed)) if content == *listed => return None,
-        (State::Failed(cause), _) => *cause,
-        (_, None) => Error::Added,
-        (State::Known(Content::File { .. }), Some(Content::File { .. })) => Error::ChecksumMismatch,
-        (state, Some(listed)) => {
-            let found = match state {
-                State::Known(content) => described(&content),
-                State::Special => "a pipe, socket or device".into(),
-                _ => "a file".into(),
-            };
-            Error::WrongEntry(format!("it is {found}, but the manifest lists {}", described(listed)))
-        }
-    })
+        (State::Failed(cause), _) => return Some(*cause),
+        (_, None) => return Some(Error::Added),
+        (State::Known(Content::File { .. }), Some(Content::File { .. })) => return Some(Error::ChecksumMismatch),
+        (State::Known(content), Some(listed)) => (described(&content), listed),
+        (State::Other(what), Some(listed)) => (what.into(), listed),
+        (State::Pending { .. } | State::PendingLarge { .. }, _) => unreachable!("no file is left pending"),
+    };
+    Some(Error::WrongEntry(format!("it is {found}, but the manifest lists {}", described(listed))))
 }
 
 fn described(content: &Content) -> String {
     match content {
         Content::File { .. } => "a file".into(),
         Content::Link { target } => format!("a link to {:?}", String::from_utf8_lossy(target)),
+    }
+}
+
+/// Finds each added entry that is a removed one in another spelling.
+fn explain_names(differences: &mut [Difference]) {
+    let with = |is_wanted: fn(&Error) -> bool| {
+        let wanted = differences.iter().enumerate().filter(move |(_, difference)| is_wanted(&difference.cause));
+        wanted.map(|(position, difference)| (slips::folded(&difference.path), position))
+    };
+    let removed: HashMap<_, _> = with(|cause| matches!(cause, Error::Removed)).collect();
+    let added = with(|cause| matches!(cause, Error::Added));
+    let twins: Vec<_> = added.filter_map(|(folded, added)| Some((added, *removed.get(&folded)?))).collect();
+    for (added, removed) in twins {
+        let hint = slips::in_names(&differences[removed].path, &differences[added].path);
+        (differences[added].hint, differences[removed].hint) = (hint.clone(), hint);
+    }
+}
+
+fn explain_size(difference: &mut Difference, manifest: &Manifest, opener: &mut Opener) {
+    let Error::WrongSize { found: Some(found), listed } = difference.cause else { return };
+    // Other line ends at most double a size, or halve it.
+    if found.abs_diff(listed) > found.min(listed) || slips::TEXT.check(found).is_err() {
+        return;
+    }
+    let (opened, mut content) = (opener.open(&paths::from_bytes(&difference.path), Some(found)), Vec::new());
+    if opened.is_ok_and(|(file, _)| file.take(found).read_to_end(&mut content).is_ok()) {
+        difference.hint = slips::in_content(&content, |original| {
+            let fitting = Content::File { size: original.len() as u64, digest: FileDigest::of_bytes(original) };
+            manifest.content_of(&difference.path) == Some(&fitting)
+        });
     }
 }

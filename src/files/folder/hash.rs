@@ -1,78 +1,106 @@
 //! Hashing a folder's files. Small ones share threads and lanes, and large ones get every thread in turn.
 
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use walkdir::OpenOptions;
 use walkdir::cursor::Dir;
 
-use super::progress::FolderProgress;
+use super::Folder;
+use super::opener::Opener;
 use super::walk::{Found, State};
 use crate::core::xof::kt256::{self, LEAF_BYTES};
-use crate::files::manifest::Content;
-use crate::files::{FileDigest, FileStamp};
-use crate::{Engine, Error, Result};
+use crate::files::disk::FileStamp;
+use crate::files::format::shows_secret_key;
+use crate::files::hashing::{FileDigest, Progress, schedule};
+use crate::files::lists::manifest::Content;
+use crate::files::warning::{Concern, Warnings};
+use crate::{Engine, Result};
 
 /// Files that one thread takes at a time.
 const BATCH: usize = 32;
-const LARGE_BYTES: u64 = 4 << 20;
 
 /// Leaves no file pending.
-pub(super) fn hash_all(root: &Path, all: &mut [Found], progress: &FolderProgress) -> Result<()> {
-    let (engine, root) = (Engine::current(), Dir::open(root)?);
-    progress.expect_files(all.iter().filter(|found| matches!(found.state, State::Pending { .. })).count());
-    let alone = Engine::on(engine.kernels);
-    engine.for_each(all.chunks_mut(BATCH), |batch| alone.run(|| hash_batch(Opener::new(&root), batch, progress)));
+pub(super) fn hash_all(folder: &Folder, all: &mut [Found], warnings: &mut Warnings) -> Result<()> {
+    let (root, unwatched) = (Dir::open(folder.root)?, Progress::default());
+    let hasher = Hasher { folder, progress: folder.progress.unwrap_or(&unwatched), secret_keys: Mutex::default() };
+    let opener = || Opener::new(&root, folder.follows_links);
+    hasher.progress.expect_files(all.iter().filter(|found| matches!(found.state, State::Pending { .. })).count());
+    schedule::side_by_side(all.chunks_mut(BATCH), |batch| hasher.batch(opener(), batch));
 
-    let mut opener = Opener::new(&root);
-    for found in all {
-        if let State::PendingLarge { size } = found.state {
-            let opened = opener.open(found.path.as_ref(), size);
-            found.state =
-                opened.and_then(|(file, stamp)| hash_file(&file, &stamp, progress)).unwrap_or_else(State::failed);
+    let mut opener = opener();
+    for Found { path, state } in all {
+        if let State::PendingLarge { size } = *state {
+            let opened = opener.open(path.as_ref(), size);
+            *state = opened.and_then(|(file, stamp)| hasher.file(path, &file, stamp)).unwrap_or_else(State::failed);
         }
     }
+
+    let mut secret_keys = hasher.secret_keys.into_inner().unwrap_or_else(PoisonError::into_inner);
+    secret_keys.sort();
+    secret_keys.iter().for_each(|path| warnings.add(Concern::SecretKey, folder.shown(path.as_encoded_bytes())));
     Ok(())
 }
 
-fn hash_batch(mut opener: Opener, batch: &mut [Found], progress: &FolderProgress) {
-    let (mut short_files, mut contents) = (Vec::new(), Vec::with_capacity(BATCH * LEAF_BYTES / 2));
-    for found in batch {
-        let State::Pending { size } = found.state else { continue };
-        found.state = match opener.open(found.path.as_ref(), size) {
-            Err(error) => State::failed(error),
-            Ok((_, stamp)) if stamp.size() > LARGE_BYTES => State::PendingLarge { size },
-            Ok((file, stamp)) if stamp.size() >= LEAF_BYTES as u64 => {
-                hash_file(&file, &stamp, progress).unwrap_or_else(State::failed)
-            }
-            Ok((file, stamp)) => {
-                let start = contents.len();
-                match read_short(&file, &stamp, &mut contents) {
-                    Err(error) => State::failed(error),
-                    Ok(()) => {
-                        short_files.push((found, start..contents.len()));
-                        continue;
-                    }
-                }
-            }
-        };
-    }
-
-    let mut digests = [[0; 64]; BATCH];
-    let inputs = short_files.iter().map(|(_, place)| &contents[place.clone()]);
-    kt256::of_each_short(Engine::current().kernels, inputs, &mut digests);
-    progress.advance(short_files.len(), (contents.len() - short_files.len()) as u64);
-    for ((found, place), digest) in short_files.into_iter().zip(digests) {
-        found.state = State::Known(Content::File { size: place.len() as u64 - 1, digest: FileDigest(digest) });
-    }
+struct Hasher<'a> {
+    folder: &'a Folder<'a>,
+    progress: &'a Progress,
+    secret_keys: Mutex<Vec<OsString>>,
 }
 
-fn hash_file(file: &File, stamp: &FileStamp, progress: &FolderProgress) -> Result<State> {
-    let digest = FileDigest::of_file(file, |bytes| progress.advance(0, bytes))?;
-    stamp.check(file, stamp.size())?;
-    progress.advance(1, 0);
-    Ok(State::Known(Content::File { size: stamp.size(), digest }))
+impl Hasher<'_> {
+    fn batch(&self, mut opener: Opener, batch: &mut [Found]) {
+        let (mut short_files, mut contents) = (Vec::new(), Vec::with_capacity(BATCH * LEAF_BYTES / 2));
+        for Found { path, state } in batch {
+            let State::Pending { size } = *state else { continue };
+            *state = match opener.open(path.as_ref(), size) {
+                Err(error) => State::failed(error),
+                Ok((_, stamp)) if schedule::wants_every_thread(stamp.size()) => State::PendingLarge { size },
+                Ok((file, stamp)) if stamp.size() >= LEAF_BYTES as u64 => {
+                    self.file(path, &file, stamp).unwrap_or_else(State::failed)
+                }
+                Ok((file, stamp)) => {
+                    let start = contents.len();
+                    match read_short(&file, &stamp, &mut contents) {
+                        Err(error) => State::failed(error),
+                        Ok(()) => {
+                            self.look_at(path, &contents[start..]);
+                            short_files.push((state, start..contents.len()));
+                            continue;
+                        }
+                    }
+                }
+            };
+        }
+
+        let mut digests = [[0; 64]; BATCH];
+        let inputs = short_files.iter().map(|(_, place)| &contents[place.clone()]);
+        kt256::of_each_short(Engine::current().kernels, inputs, &mut digests);
+        self.progress.advance(short_files.len(), (contents.len() - short_files.len()) as u64);
+        for ((state, place), digest) in short_files.into_iter().zip(digests) {
+            *state = State::Known(Content::File { size: place.len() as u64 - 1, digest: FileDigest(digest) });
+        }
+    }
+
+    fn file(&self, path: &OsStr, file: &File, stamp: FileStamp) -> Result<State> {
+        let stamp = stamp.with_attributes_of(file);
+        let digest = FileDigest::of_regular(file, &stamp, &|offset, piece| {
+            if offset == 0 {
+                self.look_at(path, piece);
+            }
+            self.progress.advance(0, piece.len() as u64);
+            Ok(())
+        })?;
+        self.progress.advance(1, 0);
+        Ok(State::Known(Content::File { size: stamp.size(), digest }))
+    }
+
+    fn look_at(&self, path: &OsStr, start: &[u8]) {
+        if self.folder.is_being_signed && shows_secret_key(start) {
+            self.secret_keys.lock().unwrap_or_else(PoisonError::into_inner).push(path.into());
+        }
+    }
 }
 
 /// Appends the content and a zero byte. A file that is longer than it says fills that byte, so one
@@ -88,52 +116,7 @@ fn read_short(mut file: &File, stamp: &FileStamp, contents: &mut Vec<u8>) -> Res
         };
         filled += count;
         if count == 0 || filled >= size {
-            return stamp.check(file, filled as u64);
+            return stamp.check_size_and_time(&file.metadata()?, filled as u64);
         }
-    }
-}
-
-/// Opens files one component at a time. On Unix, a link or pipe that has taken a place since the
-/// walk is then neither followed nor waited for.
-struct Opener<'a> {
-    root: &'a Dir,
-    /// That of the last file, unless it is the root.
-    folder: Option<(PathBuf, Dir)>,
-    options: OpenOptions,
-}
-
-impl<'a> Opener<'a> {
-    fn new(root: &'a Dir) -> Self {
-        let mut options = OpenOptions::new();
-        options.read(true);
-        #[cfg(unix)]
-        walkdir::os::unix::OpenOptionsExt::custom_flags(
-            &mut options,
-            libc::O_NOFOLLOW | libc::O_NONBLOCK | libc::O_NOCTTY,
-        );
-        Self { root, folder: None, options }
-    }
-
-    fn open(&mut self, path: &Path, listed_size: Option<u64>) -> Result<(File, FileStamp)> {
-        let mut components = path.components();
-        let (name, parent) = (components.next_back().expect("every entry has a name"), components.as_path());
-        if self.folder.as_ref().is_none_or(|(open, _)| open.as_os_str() != parent) {
-            self.folder = None;
-            self.folder = self.open_folder(parent)?.map(|folder| (parent.into(), folder));
-        }
-        let file = self.folder.as_ref().map_or(self.root, |(_, folder)| folder).open_file_with(name, &self.options)?;
-        let stamp = FileStamp::of(&file.metadata()?).ok_or(Error::ContentChanged)?;
-        match listed_size {
-            Some(listed) if listed != stamp.size() => Err(Error::WrongSize { found: Some(stamp.size()), listed }),
-            _ => Ok((file, stamp)),
-        }
-    }
-
-    fn open_folder(&self, path: &Path) -> io::Result<Option<Dir>> {
-        let mut folder = None;
-        for component in path {
-            folder = Some(folder.as_ref().unwrap_or(self.root).open_dir_with(component, &self.options)?);
-        }
-        Ok(folder)
     }
 }

@@ -1,104 +1,216 @@
 //! Listing a folder in a manifest, and comparing it with one.
 
+mod advice;
 mod compare;
 mod hash;
-mod progress;
+mod opener;
 mod walk;
 
-use std::ffi::OsString;
+use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 
-pub use compare::Difference;
-pub use progress::FolderProgress;
-use walk::{Found, State};
+pub(super) use advice::is_renamed_by_github;
+use walk::{Found, State, Walk};
 
-use super::Manifest;
-use super::manifest::Entry;
+use super::disk::{Companion, Place, paths};
+use super::hashing::Progress;
+use super::lists::manifest::{Entry, Manifest};
+use super::warning::Warnings;
+use crate::error::{Difference, InFile};
 use crate::{Error, Result};
 
-/// A folder on disk. Links in it are never followed, and pipes never opened. An
-/// [`Engine`](crate::Engine) with threads spreads the work.
+/// A folder on disk. Pipes in it are never opened, and links are not followed unless that is asked
+/// for. An [`Engine`](crate::Engine) with threads spreads the work.
 #[derive(Clone, Debug)]
 pub struct Folder<'a> {
     root: &'a Path,
-    left_out: Vec<OsString>,
-    progress: Option<&'a FolderProgress>,
+    manifest: Option<Place>,
+    left_out: Vec<PathBuf>,
+    filter: Option<Filter<'a>>,
+    follows_links: bool,
+    ignores_missing: bool,
+    is_being_signed: bool,
+    progress: Option<&'a Progress>,
+}
+
+type IsExcluded<'a> = &'a (dyn Fn(&Path, bool) -> bool + Sync);
+
+struct Filter<'a>(AssertUnwindSafe<IsExcluded<'a>>);
+
+/// What reading a folder brought to light, beside its entries.
+#[derive(Default)]
+pub(super) struct Remarks {
+    pub(super) warnings: Warnings,
+    /// Temporary files for its own manifest and signature. They are another signer's, or a killed one's.
+    temporary: Vec<PathBuf>,
+}
+
+impl Remarks {
+    /// For after a commit. A temporary file that has outlasted ours is a killed signer's, or that of
+    /// one who must start again anyway. Left inside, it would count as added.
+    pub(super) fn swept(self) -> Warnings {
+        self.temporary.iter().for_each(|path| drop(std::fs::remove_file(path)));
+        self.warnings
+    }
 }
 
 impl<'a> Folder<'a> {
     /// The folder at `path`, which may itself be a link. Nothing is read yet.
     pub fn new(path: &'a (impl AsRef<Path> + ?Sized)) -> Self {
-        Self { root: path.as_ref(), left_out: Vec::new(), progress: None }
+        Self {
+            root: path.as_ref(),
+            manifest: None,
+            left_out: Vec::new(),
+            filter: None,
+            follows_links: false,
+            ignores_missing: false,
+            is_being_signed: false,
+            progress: None,
+        }
+    }
+
+    /// Its manifest is there, and not in the [usual place](Self::manifest_path). It may be inside.
+    #[must_use]
+    pub fn with_manifest(self, place: impl Into<Place>) -> Self {
+        Self { manifest: Some(place.into()), ..self }
     }
 
     /// Leaves out the file at `path`, if that is inside: its manifest, or that one's signature.
     #[must_use]
     pub fn without(mut self, path: impl AsRef<Path>) -> Self {
-        self.left_out.extend(self.place_of(path.as_ref()));
+        self.left_out.extend(paths::entry_of(path.as_ref()));
         self
+    }
+
+    /// Leaves out each entry for which `is_excluded` holds, given its path within the folder and
+    /// whether it is a folder. All that is in an excluded folder is excluded too.
+    ///
+    /// In a comparison this excuses only what the manifest does not list: a listed entry is always checked.
+    #[must_use]
+    pub fn excluding(self, is_excluded: IsExcluded<'a>) -> Self {
+        Self { filter: Some(Filter(AssertUnwindSafe(is_excluded))), ..self }
+    }
+
+    /// Takes each link as what it leads to, inside the folder or not, as `cp -rL` does. Where a
+    /// manifest lists a link, it is still compared as a link.
+    #[must_use]
+    pub fn following_links(self) -> Self {
+        Self { follows_links: true, ..self }
+    }
+
+    /// In a comparison, passes over each listed entry that has nothing at its path, and only
+    /// folders on the way there. One file at least must be checked.
+    #[must_use]
+    pub fn ignoring_missing(self) -> Self {
+        Self { ignores_missing: true, ..self }
     }
 
     /// Keeps `progress` up to date while it is read.
     #[must_use]
-    pub fn with_progress(self, progress: &'a FolderProgress) -> Self {
+    pub fn with_progress(self, progress: &'a Progress) -> Self {
         Self { progress: Some(progress), ..self }
     }
 
     /// Whether a file at `path` would be inside, however the two are spelled.
     pub fn contains(&self, path: impl AsRef<Path>) -> bool {
-        self.place_of(path.as_ref()).is_some()
+        let (entry, root) = (paths::entry_of(path.as_ref()), self.root.canonicalize());
+        entry.as_deref().and_then(Path::parent).zip(root.ok()).is_some_and(|(parent, root)| parent.starts_with(root))
     }
 
     /// Where its manifest usually is: `dist.manifest` for `dist`. A path such as `.` has no such place.
     pub fn manifest_path(&self) -> Option<PathBuf> {
-        let mut name = self.root.file_name()?.to_owned();
-        name.push(".manifest");
-        Some(self.root.with_file_name(name))
+        Companion::Manifest.of(self.root).map(|place| place.path().into())
     }
 
     /// Lists it. It fails if there is nothing to list, or anything that is not a readable file, a
     /// link or a folder.
     pub fn manifest(&self) -> Result<Manifest> {
-        let all = self.walk()?;
-        if all.is_empty() {
-            return Err(Error::InvalidArgument("it holds no file or link, so there is nothing to sign".into()));
-        }
-        let is_sound = |found: &Found| !matches!(found.state, State::Special | State::Failed(_));
-        // The hashing is spared if the walk has already met a cause to fail.
-        let all = if all.iter().all(is_sound) {
-            self.hashed(all)?
-        } else {
-            all.into_iter().filter(|found| !is_sound(found)).collect()
-        };
-        let entry = |Found { path, state }| match state {
-            State::Known(content) => Ok(Entry { path: path.into_encoded_bytes().into(), content }),
-            State::Failed(cause) => Err(cause.in_file(self.root.join(path))),
-            _ => Err(Error::Unsupported("it is a pipe, socket or device, which cannot be signed".into())
-                .in_file(self.root.join(path))),
-        };
-        Ok(Manifest { entries: all.into_iter().map(entry).collect::<Result<_>>()? })
+        self.list().map(|(manifest, _)| manifest)
     }
 
     /// Every entry that was changed, removed or added, or could not be read. The folder is as the
-    /// manifest says **only if there is none**.
+    /// manifest says **only if there is none**, and the manifest proves nothing unless it is signed:
+    /// [`PathVerifier::folder`](super::PathVerifier::folder) sees to both.
     pub fn differences_from(&self, manifest: &Manifest) -> Result<Vec<Difference>> {
-        let mut all = self.walk()?;
-        compare::choose_what_to_hash(&mut all, manifest);
-        Ok(compare::differences(self.hashed(all)?, manifest))
+        self.compare(manifest).map(|(differences, _)| differences)
     }
 
-    fn walk(&self) -> Result<Vec<Found>> {
-        let mut all = walk::walk(self.root)?;
-        all.retain(|found| matches!(found.state, State::Failed(_)) || !self.left_out.contains(&found.path));
-        Ok(all)
+    pub(super) fn root(&self) -> &'a Path {
+        self.root
     }
 
-    fn hashed(&self, mut all: Vec<Found>) -> Result<Vec<Found>> {
-        hash::hash_all(self.root, &mut all, self.progress.unwrap_or(&FolderProgress::default())).map(|()| all)
+    pub(super) fn manifest_place(&self) -> Result<Place> {
+        Companion::Manifest.place(self.manifest.as_ref(), self.root)
     }
 
-    fn place_of(&self, path: &Path) -> Option<OsString> {
-        let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
-        Some(walk::with_slashes(&folder.strip_prefix(self.root.canonicalize().ok()?).ok()?.join(path.file_name()?)))
+    /// Leaves out its manifest and signature, in case that they are inside.
+    pub(super) fn without_own(mut self, own: &[&Place]) -> Result<Self> {
+        for place in own.iter().filter(|place| !place.is_standard_stream()) {
+            let (path, may_be_link) = (place.path(), self.follows_links && !self.is_being_signed);
+            let found = if may_be_link { path.metadata() } else { path.symlink_metadata() };
+            // It would be waited for, or lead out of the folder.
+            if found.is_ok_and(|found| !found.is_file()) && self.contains(path) {
+                let cause = "it is inside the folder, and so must be a regular file";
+                return Err(Error::InvalidArgument(cause.into()).in_file(path));
+            }
+            self = self.without(path);
+        }
+        Ok(self)
+    }
+
+    /// It gets advice, and the temporary files of what is left out are left out too. A signer
+    /// vouches for every entry, so none may be missing.
+    pub(super) fn for_signing(self) -> Self {
+        Self { is_being_signed: true, ignores_missing: false, ..self }
+    }
+
+    pub(super) fn list(&self) -> Result<(Manifest, Remarks)> {
+        let (mut all, mut remarks) = Walk::through(self, None)?;
+        if all.is_empty() {
+            return Err(Error::InvalidArgument("it holds no file or link, so there is nothing to sign".into()));
+        }
+        hash::hash_all(self, &mut all, &mut remarks.warnings)?;
+        let entry = |Found { path, state }| match state {
+            State::Known(content) => Ok(Entry { path: path.into_encoded_bytes().into(), content }),
+            State::Failed(cause) => Err(cause.in_file(self.root.join(path))),
+            _ => unreachable!("the walk refuses what cannot be listed, and no file is left pending"),
+        };
+        let manifest = Manifest { entries: all.into_iter().map(entry).collect::<Result<_>>()? };
+        advice::on_entries(self, &manifest, &mut remarks.warnings);
+        Ok((manifest, remarks))
+    }
+
+    /// Fails unless it is as the `manifest` from `place` says.
+    pub(super) fn check(&self, manifest: &Manifest, place: &Place) -> Result<Remarks> {
+        let (differences, remarks) = self.compare(manifest).in_file(self.root)?;
+        if !differences.is_empty() {
+            return Err(Error::Differs { manifest: place.path().into(), differences }.in_file(self.root));
+        }
+        Ok(remarks)
+    }
+
+    fn compare(&self, manifest: &Manifest) -> Result<(Vec<Difference>, Remarks)> {
+        let (mut all, mut remarks) = Walk::through(self, Some(manifest))?;
+        hash::hash_all(self, &mut all, &mut remarks.warnings)?;
+        advice::on_entries(self, manifest, &mut remarks.warnings);
+        Ok((compare::differences(self, all, manifest, &mut remarks.warnings)?, remarks))
+    }
+
+    /// An entry as messages name it.
+    fn shown(&self, entry: &[u8]) -> impl fmt::Display {
+        fmt::from_fn(move |f| write!(f, "{}", self.root.join(paths::from_bytes(entry)).display()))
+    }
+}
+
+impl Clone for Filter<'_> {
+    fn clone(&self) -> Self {
+        Self(AssertUnwindSafe(self.0.0))
+    }
+}
+
+impl fmt::Debug for Filter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Filter")
     }
 }

@@ -1,12 +1,16 @@
-//! Finding what a folder holds, without opening a file or following a link.
+//! Finding what a folder holds, without opening a file.
 
-use std::ffi::OsString;
-use std::io;
-use std::path::Path;
+use std::ffi::{OsStr, OsString};
+use std::io::{self, ErrorKind};
+use std::path::PathBuf;
 
-use walkdir::cursor::Cursor;
+use walkdir::FileType;
+use walkdir::cursor::{Dir, ReadDirBuffer};
 
-use crate::files::manifest::{Content, check_count};
+use super::{Folder, Remarks, opener};
+use crate::files::disk::{FileId, is_temporary_of, paths};
+use crate::files::lists::manifest::{Budget, Content, Manifest};
+use crate::files::warning::Concern;
 use crate::{Error, Result};
 
 /// Each level keeps a folder open.
@@ -28,17 +32,9 @@ pub(super) enum State {
         size: Option<u64>,
     },
     Known(Content),
-    /// A regular file that nobody expects, and that stays unread.
-    Unread,
-    /// A pipe, socket or device.
-    Special,
+    /// Something that stays unread, since no manifest can list it or this one does not. This says what.
+    Other(&'static str),
     Failed(Box<Error>),
-}
-
-impl Found {
-    pub(super) fn bytes(&self) -> &[u8] {
-        self.path.as_encoded_bytes()
-    }
 }
 
 impl State {
@@ -47,50 +43,175 @@ impl State {
     }
 }
 
-/// Everything but the folders themselves, in the order of the paths' bytes. A folder that cannot
-/// be read is there as a failure.
-pub(super) fn walk(root: &Path) -> Result<Vec<Found>> {
-    let mut cursor = Cursor::builder().min_depth(1).max_depth(DEEPEST + 1).build(root);
-    let mut all = Vec::new();
-    while let Some(entry) = cursor.next() {
-        let (path, state) = match &entry {
-            Ok(entry) if entry.dir_entry().depth() > DEEPEST => {
-                let limit = format_args!("{DEEPEST} levels of folders");
-                (entry.dir_entry().relative_path(), State::failed(Error::past_limit("its depth", limit)))
-            }
-            Ok(entry) if entry.dir_entry().file_type().is_dir() => continue,
-            Ok(entry) => (entry.dir_entry().relative_path(), state_of(entry.dir_entry())),
-            Err(error) => {
-                let cause = error
-                    .io_error()
-                    .map_or(io::ErrorKind::Other.into(), |cause| io::Error::new(cause.kind(), cause.to_string()));
-                match error.path().and_then(|path| path.strip_prefix(root).ok()).filter(|path| *path != "") {
-                    Some(path) => (path, State::failed(cause)),
-                    None => return Err(cause.into()),
+pub(super) struct Walk<'a> {
+    folder: &'a Folder<'a>,
+    /// If the folder is to be compared, and not listed.
+    manifest: Option<&'a Manifest>,
+    found: Vec<Found>,
+    remarks: Remarks,
+    budget: Budget,
+    /// The folders on the way down. They are told apart only where links can make a loop.
+    ancestors: Vec<Option<FileId>>,
+}
+
+impl<'a> Walk<'a> {
+    /// Everything but the folders themselves, in the order of the paths' bytes. In a comparison, a
+    /// folder that cannot be read is there as a failure.
+    pub(super) fn through(folder: &'a Folder, manifest: Option<&'a Manifest>) -> Result<(Vec<Found>, Remarks)> {
+        let (found, remarks, budget, ancestors) = Default::default();
+        let mut walk = Self { folder, manifest, found, remarks, budget, ancestors };
+        if let Some(State::Failed(cause)) = walk.enter(Dir::open(folder.root)?, OsStr::new(""), false)? {
+            return Err(*cause);
+        }
+        walk.found.sort_unstable_by(|a, b| a.path.as_encoded_bytes().cmp(b.path.as_encoded_bytes()));
+        Ok((walk.found, walk.remarks))
+    }
+
+    /// Visits each entry of a folder, or gives what to record in its place.
+    fn enter(&mut self, dir: Dir, path: &OsStr, is_excluded: bool) -> Result<Option<State>> {
+        let id = self.folder.follows_links.then(|| FileId::of_folder(&dir, || self.folder.root.join(path))).flatten();
+        if id.is_some() && self.ancestors.contains(&id) {
+            return Ok(Some(State::Other("a link that makes a loop")));
+        }
+        let mut entries = match dir.read_dir(ReadDirBuffer::new()) {
+            Ok(entries) => entries,
+            Err(error) => return Ok(Some(State::failed(error))),
+        };
+        self.ancestors.push(id);
+        let failure = loop {
+            match entries.next() {
+                None => break None,
+                Some(Err(error)) => break Some(State::failed(error)),
+                Some(Ok(entry)) => {
+                    let (parent, name) = (entry.parent(), entry.file_name());
+                    self.visit(Seen { parent, name, path: joined(path, name), kind: entry.file_type() }, is_excluded)?;
                 }
             }
         };
-        check_count(all.len() + 1)?;
-        all.push(Found { path: with_slashes(path), state });
+        self.ancestors.pop();
+        Ok(failure)
     }
-    all.sort_unstable_by(|a, b| a.bytes().cmp(b.bytes()));
-    Ok(all)
-}
 
-fn state_of(entry: &walkdir::cursor::DirEntry) -> State {
-    if entry.file_type().is_file() {
-        State::Pending { size: None }
-    } else if entry.file_type().is_symlink() {
-        let slash = |&byte: &u8| if std::path::is_separator(byte.into()) { b'/' } else { byte };
-        let link_to = |target: std::path::PathBuf| Content::Link {
-            target: target.as_os_str().as_encoded_bytes().iter().map(slash).collect(),
+    fn visit(&mut self, seen: Seen, is_in_excluded: bool) -> Result<()> {
+        let path = seen.path.as_encoded_bytes();
+        let listed = self.manifest.and_then(|manifest| manifest.content_of(path));
+        let follows =
+            self.folder.follows_links && seen.kind.is_symlink() && !matches!(listed, Some(Content::Link { .. }));
+        let kind = if follows { seen.parent.metadata(seen.name).map(|it| it.file_type()) } else { Ok(seen.kind) };
+        let is_folder = kind.as_ref().is_ok_and(FileType::is_dir);
+        if !is_folder && self.is_own_file(&seen) {
+            return Ok(());
+        }
+
+        // No pattern is even asked about a listed entry, so none can hide a change to it.
+        let is_excluded = (is_folder || listed.is_none()) && (is_in_excluded || self.matches_filter(&seen, is_folder));
+        let holds_listed = || is_folder && self.manifest.is_some_and(|manifest| !manifest.within(path).is_empty());
+        let state = if is_excluded && !holds_listed() {
+            if self.manifest.is_some() {
+                self.remarks.warnings.add(Concern::Excluded, self.folder.shown(path));
+            }
+            None
+        } else if self.ancestors.len() > DEEPEST {
+            Some(State::failed(Error::past_limit("its depth", format_args!("{DEEPEST} levels of folders"))))
+        } else if is_folder {
+            match seen.parent.open_dir_with(seen.name, &opener::options(follows)) {
+                Ok(dir) => self.enter(dir, &seen.path, is_excluded)?,
+                Err(error) => Some(State::failed(error)),
+            }
+        } else {
+            Some(self.state_of(&seen, kind, listed))
         };
-        entry.path().read_link().map(link_to).map_or_else(State::failed, State::Known)
-    } else {
-        State::Special
+
+        match state {
+            Some(state) => self.record(Found { path: seen.path, state }, listed.is_some()),
+            // Links can multiply folders without end.
+            None if self.folder.follows_links => self.budget.spend(0),
+            None => Ok(()),
+        }
+    }
+
+    fn state_of(&self, seen: &Seen, kind: io::Result<FileType>, listed: Option<&Content>) -> State {
+        match kind {
+            Ok(kind) if kind.is_file() => match (self.manifest, listed) {
+                (None, _) => State::Pending { size: None },
+                (_, Some(&Content::File { size, .. })) => State::Pending { size: Some(size) },
+                _ => State::Other("a file"),
+            },
+            Ok(kind) if kind.is_symlink() => match self.target_of(seen) {
+                Ok(target) => State::Known(Content::Link { target: paths::to_bytes(&target).into() }),
+                Err(error) => State::failed(error),
+            },
+            Ok(_) => State::Other("a pipe, socket or device"),
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                State::Other("a link that leads nowhere")
+            }
+            #[cfg(unix)]
+            Err(error) if error.raw_os_error() == Some(libc::ELOOP) => State::Other("a link that makes a loop"),
+            Err(error) => State::failed(error),
+        }
+    }
+
+    fn record(&mut self, found: Found, is_listed: bool) -> Result<()> {
+        let in_entry = |cause: Error| cause.in_file(self.folder.root.join(&found.path));
+        let state = match found.state {
+            // The rest is spared once a listing is sure to fail.
+            State::Failed(cause) if self.manifest.is_none() => return Err(in_entry(*cause)),
+            State::Other(what) if self.manifest.is_none() => {
+                return Err(in_entry(Error::Unsupported(format!("it is {what}, which cannot be signed"))));
+            }
+            state => state,
+        };
+        let target = if let State::Known(Content::Link { target }) = &state { Some(&target[..]) } else { None };
+        self.budget.spend(if is_listed { 0 } else { Budget::fewest_bytes(found.path.as_encoded_bytes(), target) })?;
+        self.found.push(Found { path: found.path, state });
+        Ok(())
+    }
+
+    fn matches_filter(&self, seen: &Seen, is_folder: bool) -> bool {
+        self.folder.filter.as_ref().is_some_and(|filter| (filter.0.0)(seen.path.as_ref(), is_folder))
+    }
+
+    /// Whether it is the folder's manifest or signature, or is about to become that.
+    fn is_own_file(&mut self, seen: &Seen) -> bool {
+        for own in &self.folder.left_out {
+            let is_temporary = self.folder.is_being_signed && is_temporary_of(seen.name, own);
+            let is_beside_own = || {
+                let id = FileId::of_folder(seen.parent, || paths::folder_of(&self.folder.root.join(&seen.path)).into());
+                id.is_some() && id == FileId::of(paths::folder_of(own))
+            };
+            if (is_temporary || has_name(own, seen.name)) && is_beside_own() {
+                self.remarks.temporary.extend(is_temporary.then(|| own.with_file_name(seen.name)));
+                return true;
+            }
+        }
+        false
+    }
+
+    /// By its name in its folder, since its whole path may be too long for the system.
+    #[cfg(unix)]
+    fn target_of(&self, link: &Seen) -> io::Result<PathBuf> {
+        Ok(paths::from_bytes(rustix::fs::readlinkat(link.parent, link.name, [])?.as_bytes()))
+    }
+
+    #[cfg(not(unix))]
+    fn target_of(&self, link: &Seen) -> io::Result<PathBuf> {
+        self.folder.root.join(&link.path).read_link()
     }
 }
 
-pub(super) fn with_slashes(path: &Path) -> OsString {
-    if std::path::MAIN_SEPARATOR == '/' { path.into() } else { Vec::from_iter(path).join("/".as_ref()) }
+/// An entry, as its folder shows it.
+struct Seen<'a> {
+    parent: &'a Dir,
+    name: &'a OsStr,
+    path: OsString,
+    kind: FileType,
+}
+
+fn joined(folder: &OsStr, name: &OsStr) -> OsString {
+    if folder.is_empty() { name.into() } else { [folder, name].join("/".as_ref()) }
+}
+
+/// Sooner than `file_name`, which each of a million entries would ask for.
+fn has_name(path: &std::path::Path, name: &OsStr) -> bool {
+    path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()) && path.file_name() == Some(name)
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use crate::files::block::{blocks_of, read_public, skipping_newer, within_limit};
+use crate::files::format::block::{blocks_of, read_public, skipping_newer, within_limit};
 use crate::{Error, Fingerprint, KeyName, Kind, PreparedVerifyingKey, Result, VerifyingKey};
 
 /// The keys whose signatures count. Each is prepared once at most, and threads may share them.

@@ -9,9 +9,8 @@ use keys::TrustedKey;
 pub use keys::TrustedKeys;
 pub use policy::{ExpectedName, Policy};
 
-use super::reading::for_each_piece;
-use super::signature_file::Unverified;
-use super::{Claims, FileDigest, SignatureFile};
+use super::format::{Claims, SignatureFile, Unverified};
+use super::hashing::{FileDigest, for_each_piece};
 use crate::keys::Message;
 use crate::{Algorithm, Engine, Error, Fingerprint, KeyName, MessageStream, Result, Signature};
 
@@ -57,6 +56,9 @@ impl TrustedKeys {
     /// Decides whether the file with this digest verifies, and returns the signatures that count.
     ///
     /// An untrusted, revoked or failing signature counts for nothing and vetoes nothing.
+    ///
+    /// A digest has no name, so under `Policy::default()` a signature that has one fails, as those
+    /// of the command do. Say which name it must have, with [`Policy::new`] and [`ExpectedName::OfFile`].
     pub fn verify(&self, signatures: &SignatureFile, digest: &FileDigest, policy: &Policy) -> Result<Vec<Verified>> {
         let signatures = signatures.known()?;
         let (mut verified, mut lattice_keys, mut refused) = (Vec::<Verified>::new(), Vec::new(), Vec::new());

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::SystemTime;
 
-use crate::files::Claims;
+use crate::files::format::Claims;
 use crate::{Error, Result};
 
 /// How far the signer's clock may be ahead of ours.
@@ -37,7 +37,8 @@ impl ExpectedName<'_> {
         if signed == expected {
             return Ok(());
         }
-        Err(Error::WrongName { signed: signed.map(Vec::from), expected: expected.map(Vec::from) })
+        let is_unknown = self == Self::Own;
+        Err(Error::WrongName { signed: signed.map(Vec::from), expected: expected.map(Vec::from), is_unknown })
     }
 }
 
@@ -76,9 +77,10 @@ impl<'a> Policy<'a> {
         Self { since: Some(time), ..self }
     }
 
-    /// For a file whose own name has become known.
-    pub(in crate::files) fn for_file(self, name: &'a [u8]) -> Self {
-        if self.name == ExpectedName::Own { Self { name: ExpectedName::OfFile(name), ..self } } else { self }
+    /// For content whose own name has become known, or that is a stream.
+    pub(in crate::files) fn for_content(self, own_name: Option<&'a [u8]>) -> Self {
+        let name = own_name.map_or(ExpectedName::OfStream, ExpectedName::OfFile);
+        if self.name == ExpectedName::Own { Self { name, ..self } } else { self }
     }
 
     pub(super) fn check(&self, claims: &Claims) -> Result<()> {
@@ -94,6 +96,9 @@ impl<'a> Policy<'a> {
 }
 
 /// One trusted key must have signed the file under its [own name](ExpectedName::Own).
+///
+/// That suits the calls that take a path. [`TrustedKeys::verify`](super::TrustedKeys::verify) takes
+/// a digest, and needs [`Policy::new`] to learn the name.
 impl Default for Policy<'_> {
     fn default() -> Self {
         Self::new(ExpectedName::Own)

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
+use qtesla::files::Limit;
 use serde::Deserialize;
 
 use super::machine::Processor;
 use super::results::{Report, ratio};
 use super::{counter, turns};
+use crate::cli::disk::paths::place;
 use crate::cli::failure::{About, Failure, Outcome};
-use crate::cli::input::{self, Limit};
-use crate::cli::print;
+use crate::cli::terminal::print;
 
 /// Only what the first release wrote is required.
 #[derive(Deserialize)]
@@ -31,7 +32,7 @@ struct Row {
 
 impl Baseline {
     pub fn read(path: &Path) -> Outcome<Self> {
-        let bytes = input::read(path, Limit::BASELINE)?;
+        let bytes = place(path).read(Limit::new(1 << 24, "a baseline"))?;
         let parsed = serde_json::from_str::<Self>(&encoding_rs::UTF_8.decode(&bytes).0);
         match parsed {
             Ok(baseline) if baseline.unit == counter::UNIT => Ok(baseline),

@@ -1,7 +1,6 @@
 mod baseline;
 mod candidates;
 mod counter;
-mod library;
 mod machine;
 mod noise;
 mod operations;
@@ -12,17 +11,16 @@ mod turns;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use clap::Args;
+use qtesla::files::{Limit, Output};
 use qtesla::{Backend, Engine};
 
 use crate::cli::context::Context;
+use crate::cli::disk::paths::{NO_INPUTS, place, writer};
 use crate::cli::failure::{About, Failure, Outcome};
-use crate::cli::file_id::Inputs;
-use crate::cli::input::{self, Limit};
-use crate::cli::output::{self, Output};
-use crate::cli::progress::Progress;
-use crate::cli::{paths, print, text};
+use crate::cli::terminal::{print, progress, text};
 use baseline::Baseline;
 use candidates::Sets;
 use results::Report;
@@ -85,12 +83,11 @@ impl Bench {
         }
         self.print(&report, &engines)?;
         let Some(path) = &self.plot else { return Ok(()) };
-        Output::public(path, &Inputs::default())
-            .update(|old| may_replace(old).map(|()| plot::draw(&report).into_bytes().into()))
+        writer(NO_INPUTS).replace(&Output::public(place(path)), plot::draw(&report).as_bytes(), may_replace)?;
+        Ok(())
     }
 
     fn measure(&self, engines: &[Engine]) -> Report {
-        let progress = Progress::of_steps(turns::ROUNDS as usize);
         let mut sets = Vec::new();
         for set in self
             .algorithm
@@ -107,7 +104,9 @@ impl Bench {
 
         let watch = noise::Watch::start();
         let iterations: Vec<_> = candidates.iter().map(|candidate| &candidate.iteration).collect();
-        let times = turns::measure(&iterations, self.iterations, || progress.advance(1));
+        let rounds = AtomicU64::new(0);
+        let measure = || turns::measure(&iterations, self.iterations, || _ = rounds.fetch_add(1, Relaxed));
+        let times = progress::of_steps(turns::ROUNDS.into(), || rounds.load(Relaxed), measure);
         let waiting = watch.stop();
         let report = Report::of(candidates, times, machine::counter_hz());
         if let Some(sign) = waiting.or_else(|| noise::in_results(&report.results)) {
@@ -132,22 +131,18 @@ impl Bench {
 
 /// Fails now, and not after the whole run.
 fn check_plot(path: &Path) -> Outcome {
-    if output::is_stdout(path) {
+    if place(path).is_standard_output() {
         return Err(Failure::usage("the results go to standard output, so --plot must name a file"));
     }
-    paths::folder_of(path).read_dir().about(path)?;
-    if path.exists() && !paths::is_stream(path) {
-        may_replace(&input::read(path, Limit::BASELINE)?).about(path)
+    path.with_file_name(".").read_dir().about(path)?;
+    if path.exists() && !place(path).is_stream() {
+        may_replace(&place(path).read(Limit::new(1 << 24, "a plot"))?).map_err(Failure::trouble).about(path)
     } else {
         Ok(())
     }
 }
 
-fn may_replace(old: &[u8]) -> Outcome {
-    match old.is_empty() || old.starts_with(plot::START.as_bytes()) {
-        true => Ok(()),
-        false => {
-            Err(Failure::trouble("it is not an earlier plot, and would be lost; remove it or choose another name"))
-        }
-    }
+fn may_replace(old: &[u8]) -> Result<(), &'static str> {
+    let is_plot = old.is_empty() || old.starts_with(plot::START.as_bytes());
+    is_plot.then_some(()).ok_or("it is not an earlier plot, and would be lost; remove it or choose another name")
 }

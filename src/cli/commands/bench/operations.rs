@@ -1,19 +1,18 @@
 //! Our operations. Each iteration has its own seed or 59-byte message, and no other randomness.
-//!
-//! It uses only what every release has, since `benches/` also builds it against an earlier one.
 
 use std::convert::Infallible;
 use std::rc::Rc;
 
+use qtesla::signature::RandomizedSigner;
+use qtesla::signature::rand_core::{TryCryptoRng, TryRng, utils};
+use qtesla::{Algorithm, Engine, Signature, SigningKey, kex};
+
 use super::counter::time;
-use super::library::signature::RandomizedSigner;
-use super::library::signature::rand_core::{TryCryptoRng, TryRng, utils};
-use super::library::{Algorithm, Engine, Signature, SigningKey, kex};
 use super::turns::Iteration;
 
 pub type Operation = (&'static str, Iteration);
 
-type Verify = dyn Fn(&[u8], &Signature) -> super::library::Result<()>;
+type Verify = dyn Fn(&[u8], &Signature) -> qtesla::Result<()>;
 
 const SOUND: &str = "an honest signature or exchange does not fail";
 

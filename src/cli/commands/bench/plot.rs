@@ -119,7 +119,7 @@ impl Svg {
     }
 
     fn label(&mut self, x: f64, y: f64, style: &str, text: &str) {
-        let text = crate::cli::text::escaped(text).replace('&', "&amp;").replace('<', "&lt;");
+        let text = crate::cli::terminal::text::escaped(text).replace('&', "&amp;").replace('<', "&lt;");
         let _ = writeln!(self.text, "<text x=\"{x:.1}\" y=\"{y}\" {style}>{text}</text>");
     }
 }
@@ -145,21 +145,8 @@ impl Scale {
     }
 
     fn place_of(&self, time: u64) -> f64 {
-        self.left + FIGURES + AXIS * (log10(time.max(1)) - f64::from(self.lowest)) / f64::from(self.decades)
+        self.left + FIGURES + AXIS * ((time.max(1) as f64).log10() - f64::from(self.lowest)) / f64::from(self.decades)
     }
-}
-
-/// Three decimals, each from the tenth power of what is left. `f64::log10` would make every
-/// command load the maths library.
-fn log10(value: u64) -> f64 {
-    let (mut rest, mut logarithm, mut step) = (value as f64, 0.0, 1.0);
-    for _ in 0..4 {
-        while rest >= 10.0 {
-            (rest, logarithm) = (rest / 10.0, logarithm + step);
-        }
-        (rest, step) = ([rest; 10].iter().product(), step / 10.0);
-    }
-    logarithm
 }
 
 /// Such as `9.12k` or `765k`.
@@ -184,9 +171,6 @@ fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
 }
 
 #[test]
-fn numbers_are_placed_and_shortened() {
-    for value in [1, 7, 10, 31_623, 999_999, 722_760_200] {
-        assert!((log10(value) - (value as f64).log10()).abs() < 0.002, "{value}");
-    }
+fn numbers_are_shortened() {
     assert_eq!([9_120, 10_000, 764_800, 1_230_300].map(short), ["9.12k", "10k", "765k", "1.23M"]);
 }

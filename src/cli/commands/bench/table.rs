@@ -1,21 +1,9 @@
 //! The results as a table, and as CSV.
 
 use super::results::Measurement;
+use crate::cli::terminal::table::{self, Column, GAP};
 
 const MOST_COLUMNS: usize = 100;
-const GAP: &str = "  ";
-
-struct Column {
-    /// The heading, and then one for each result.
-    cells: Vec<String>,
-    is_text: bool,
-}
-
-impl Column {
-    fn width(&self) -> usize {
-        self.cells.iter().map(String::len).max().unwrap_or(0)
-    }
-}
 
 fn or_dash(value: Option<f64>) -> String {
     value.map_or("-".into(), |value| format!("{value:.2}"))
@@ -23,19 +11,17 @@ fn or_dash(value: Option<f64>) -> String {
 
 /// The first five columns, and of the others as many as fit, the most useful first.
 pub fn lines(results: &[Measurement]) -> Vec<String> {
-    let column = |heading: &str, cell: &dyn Fn(&Measurement) -> String| Column {
-        cells: std::iter::once(heading.into()).chain(results.iter().map(cell)).collect(),
-        is_text: matches!(heading, "algorithm" | "operation" | "backend"),
-    };
+    let text = |heading, cell: &dyn Fn(&Measurement) -> &str| Column::of_text(heading, results.iter().map(cell));
+    let column = |heading, cell: &dyn Fn(&Measurement) -> String| Column::of_numbers(heading, results.iter().map(cell));
     let mut columns = vec![
-        column("algorithm", &|it| it.algorithm.clone()),
-        column("operation", &|it| it.operation.into()),
+        text("algorithm", &|it| &it.algorithm),
+        text("operation", &|it| it.operation),
         column("median", &|it| it.median.to_string()),
         column("average", &|it| it.average.to_string()),
         column("iterations", &|it| it.iterations.to_string()),
     ];
     if results.iter().any(|it| it.backend != results[0].backend) {
-        columns.push(column("backend", &|it| it.backend.into()));
+        columns.push(text("backend", &|it| it.backend));
     }
     if results.iter().any(|it| it.speedup.is_some()) {
         columns.push(column("speedup", &|it| or_dash(it.speedup.flatten())));
@@ -51,13 +37,7 @@ pub fn lines(results: &[Measurement]) -> Vec<String> {
             columns.push(optional);
         }
     }
-
-    let cell = |column: &Column, row: usize| match (&column.cells[row], column.width()) {
-        (text, width) if column.is_text => format!("{text:<width$}"),
-        (number, width) => format!("{number:>width$}"),
-    };
-    let line = |row| columns.iter().map(|column| cell(column, row)).collect::<Vec<_>>().join(GAP).trim_end().into();
-    (0..=results.len()).map(line).collect()
+    table::lines(&columns).collect()
 }
 
 /// No value has a comma or a quote, and null is an empty field.

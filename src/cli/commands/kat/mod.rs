@@ -4,7 +4,7 @@ use clap::Args;
 use qtesla::Algorithm;
 
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::print;
+use crate::cli::terminal::print;
 
 /// Print the NIST known-answer file of a qTESLA set
 ///

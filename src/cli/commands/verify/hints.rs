@@ -1,60 +1,63 @@
-//! The likely slip behind a failure.
+//! The likely slip in the arguments behind a failure.
 
-use std::path::Path;
+use qtesla::files::{Companion, Place, VerifiedList};
+use qtesla::{Code, Error};
 
-use qtesla::files::ListedFile;
+use super::plan::{Job, Plan};
+use crate::cli::disk::file_kind::FileKind;
+use crate::cli::failure::{self, Failure};
+use crate::cli::terminal::text::Shown;
 
-use super::options::Verify;
-use crate::cli::failure::Failure;
-use crate::cli::file_kind::FileKind;
-use crate::cli::input::{self, Limit};
-use crate::cli::paths::{self, with_suffix};
-use crate::cli::text::Shown;
+/// For `signed`, which has a signature of its own and should be of this `kind` if it is a list.
+pub fn explained(plan: &Plan, error: &Error, signed: &Place, kind: Option<FileKind>) -> Failure {
+    let (plain, raw) = ((Companion::Signature, FileKind::Signature), (Companion::RawSignature, FileKind::RawSignature));
+    let [(companion, signature_kind), (other_way, _)] =
+        if matches!(plan.job, Job::Raw) { [raw, plain] } else { [plain, raw] };
+    let signature = plan.signature.clone().or_else(|| companion.of(signed.path()));
 
-pub const IS_EMPTY: &str = "it is empty, so a download may have failed";
-
-/// For a file at `path` whose signature could not be read.
-pub fn on_signature(failure: Failure, options: &Verify, path: &Path) -> Failure {
-    if options.signature.is_some() || options.signature_of(path).exists() {
-        return failure;
+    let failure = Failure::from(error);
+    let Some((path, cause)) = failure::parts(error) else { return failure };
+    let is_of_signature = signature.is_some_and(|signature| signature.path() == path);
+    let needed = if is_of_signature { Some(signature_kind) } else { kind.filter(|_| path == signed.path()) };
+    match (cause, needed) {
+        (Error::ReservedMessage, _) => Failure { code: Some(Code::Changed), ..failure },
+        (Error::Malformed(_) | Error::WrongKind { .. } | Error::SignatureLength(_), Some(needed)) => {
+            let message = needed.mix_up(path, &FileKind::all_at(path)).map_or(failure.message, |mix_up| mix_up.message);
+            Failure { message, ..failure }
+        }
+        _ if is_of_signature && plan.signature.is_none() && failure.code == Some(Code::Missing) => {
+            failure.with_hint(on_missing_signature(signed, kind, other_way))
+        }
+        _ => failure,
     }
-    let other_way = with_suffix(path, paths::signature_suffix(!options.raw));
-    if let Some(kind @ (FileKind::Signature | FileKind::RawSignature)) = kind_of(&other_way) {
-        let remedy = if options.raw { "leave out --raw" } else { "add --raw" };
-        return failure.with_remedy(format_args!("{}, so {remedy}", kind.said_of(&other_way)));
+}
+
+fn on_missing_signature(signed: &Place, kind: Option<FileKind>, other_way: Companion) -> Option<String> {
+    let other = other_way.of(signed.path())?;
+    if let Some(found @ (FileKind::Signature | FileKind::RawSignature)) = FileKind::all_at(other.path()).first() {
+        let remedy = if other_way == Companion::Signature { "leave out --raw" } else { "add --raw" };
+        return Some(format!("{}, so {remedy}", found.said_of(other.path())));
     }
-    let needed = match (&options.checksums, &options.manifest) {
-        (Some(_), _) => FileKind::ChecksumList.name(),
-        (_, Some(_)) => FileKind::Manifest.name(),
-        _ => "the signed file",
+    let found = *FileKind::all_at(signed.path()).first()?;
+    let is_list = matches!(found, FileKind::ChecksumList | FileKind::Manifest);
+    (!is_list).then(|| {
+        format!("{}, but {} is needed", found.said_of(signed.path()), kind.map_or("the signed file", FileKind::name))
+    })
+}
+
+/// For a `file` that has no entry in the `list` from `place`.
+pub fn on_unlisted(error: &Error, file: &Place, list: &VerifiedList, place: &Place) -> Failure {
+    let Error::InFile { path, cause, hint, .. } = error else { return error.into() };
+    if !matches!(**cause, Error::Unlisted) {
+        return error.into();
+    }
+    let what = if path == file.path() { "it".into() } else { Shown(&**path).to_string() };
+    let failure = Failure::new(Code::Unlisted, format_args!("{what} is not listed in {}", Shown(place.path())));
+    let options: Vec<_> =
+        list.entries_named_like(path).iter().take(3).map(|entry| format!("--entry {}", Shown(entry.path()))).collect();
+    let remedy = match &options[..] {
+        [] => (path == file.path() && file.is_stream()).then(|| "say with --entry which entry a pipe is".into()),
+        _ => Some(format!("if it is meant, give {}", options.join(" or "))),
     };
-    match kind_of(path) {
-        None | Some(FileKind::ChecksumList | FileKind::Manifest) => failure,
-        Some(kind) => failure.with_remedy(format_args!("{}, but {needed} is needed", kind.said_of(path))),
-    }
-}
-
-/// Of a regular file that is small enough to be read for a hint.
-fn kind_of(path: &Path) -> Option<FileKind> {
-    path.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() < 1 << 20)?;
-    FileKind::all_of(&input::read(path, Limit::KEY_OR_SIGNATURE).ok()?).first().copied()
-}
-
-/// Says so if a missing entry is beside the list, or is there without the blanks around its name.
-pub fn on_missing<'a>(failure: Failure, list: &Path, entries: impl IntoIterator<Item = ListedFile<'a>>) -> Failure {
-    let folder = paths::folder_of(list);
-    for listed in entries.into_iter().map(ListedFile::path).filter(|&listed| !paths::of_entry(listed).exists()) {
-        if folder.join(paths::of_entry(listed)).exists() {
-            let remedy = format!("{} exists beside the list, so run this in {}", Shown(listed), Shown(folder));
-            return failure.with_remedy(remedy);
-        }
-        if paths::of_entry(listed.trim_ascii()).exists() {
-            return on_white_space(failure, listed);
-        }
-    }
-    failure
-}
-
-pub fn on_white_space(failure: Failure, listed: &[u8]) -> Failure {
-    failure.with_remedy(format_args!("the list has white space around the name, as \"{}\"", Shown(listed)))
+    failure.with_hint(hint.as_ref()).with_hint(remedy).about(Shown(file.path()))
 }

@@ -1,17 +1,13 @@
-//! The options of `verify`, and which of them go together.
+//! The options of `verify`, as they are typed.
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use qtesla::Fingerprint;
-use qtesla::files::{ExpectedName, Policy};
 
 use super::when;
-use crate::cli::failure::{Failure, Outcome};
-use crate::cli::paths::{self, checked_name, is_dash, with_suffix};
-use crate::cli::{folders, output};
 
 const KEYS: &str = "Whom to trust";
 const CLAIMS: &str = "What a signature must say";
@@ -48,23 +44,23 @@ pub struct Verify {
 
     /// Demand valid signatures by N distinct trusted keys [default: 1]
     #[arg(long, value_name = "N", help_heading = KEYS)]
-    threshold: Option<NonZeroUsize>,
+    pub(super) threshold: Option<NonZeroUsize>,
 
     /// Demand this signed name, not the file's own
     #[arg(long, conflicts_with = "any_name", help_heading = CLAIMS)]
-    name: Option<OsString>,
+    pub(super) name: Option<OsString>,
 
     /// Accept a signature that was made under any name
     #[arg(long, help_heading = CLAIMS)]
-    any_name: bool,
+    pub(super) any_name: bool,
 
     /// Demand exactly this comment, such as a version
     #[arg(long, value_name = "TEXT", help_heading = CLAIMS)]
-    comment: Option<String>,
+    pub(super) comment: Option<String>,
 
     /// Demand a signed time of WHEN or later: a date (UTC), an RFC 3339 time, or a span such as 90d or 12h
     #[arg(long, value_name = "WHEN", value_parser = when::parse, help_heading = CLAIMS)]
-    since: Option<u64>,
+    pub(super) since: Option<u64>,
 
     /// The signature of the one FILE, or of the list or manifest [default: its path and .qsig]
     #[arg(short, long, value_name = "SIG", help_heading = PLACES)]
@@ -110,62 +106,5 @@ pub struct Verify {
 impl Verify {
     pub fn writes_files(&self) -> bool {
         self.output.is_some()
-    }
-
-    pub(super) fn copies_to_stdout(&self) -> bool {
-        // Results that are sent to /dev/null too are in nobody's way.
-        self.output.as_deref().is_some_and(|path| path != "/dev/null" && output::is_stdout(path))
-    }
-
-    /// The list or manifest that the FILEs are checked against, unless each has its own signature
-    /// or is a whole folder.
-    pub(super) fn list(&self) -> Option<&Path> {
-        let manifest = self.manifest.as_deref().filter(|_| !self.files.iter().any(|path| paths::is_folder(path)));
-        self.checksums.as_deref().or(manifest)
-    }
-
-    /// Every path that is given to be read.
-    pub(super) fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        let signed = self.files.iter().chain(&self.manifest).chain(&self.checksums);
-        signed.chain(&self.signature).chain(&self.public_key).chain(&self.revoked)
-    }
-
-    pub(super) fn check_usage(&self) -> Outcome {
-        paths::check_stdin_is_read_once(self.inputs())?;
-        let list = self.checksums.as_ref().or(self.manifest.as_ref());
-        let signed = list.map_or(&self.files[..], std::slice::from_ref);
-        if self.signature.is_some() && signed.len() > 1 {
-            return Err(Failure::usage("-s needs exactly one FILE"));
-        }
-        if self.signature.is_none() && signed.iter().any(|path| is_dash(path)) {
-            return Err(Failure::usage("standard input needs -s to name its signature"));
-        }
-        let is_one_file = matches!(&self.files[..], [file] if !paths::is_folder(file));
-        if (self.output.is_some() || self.entry.is_some()) && !is_one_file {
-            return Err(Failure::usage("-o and --entry need exactly one FILE, which is no folder"));
-        }
-        if self.json && self.copies_to_stdout() {
-            return Err(Failure::usage("--json and -o cannot both write to standard output"));
-        }
-        if self.checksums.is_none() {
-            folders::check_usage(&self.files, self.manifest.as_deref(), self.raw)?;
-        }
-        self.name.as_deref().map_or(Ok(()), |name| checked_name(name).map(drop))
-    }
-
-    pub(super) fn signature_of(&self, path: &Path) -> PathBuf {
-        self.signature.clone().unwrap_or_else(|| with_suffix(path, paths::signature_suffix(self.raw)))
-    }
-
-    /// For content that is called `own_name`, unless it is a stream.
-    pub(super) fn policy<'a>(&'a self, own_name: Option<&'a [u8]>) -> Policy<'a> {
-        let mut policy = Policy::new(match &self.name {
-            Some(name) => ExpectedName::Exactly(name.as_encoded_bytes()),
-            None if self.any_name => ExpectedName::Any,
-            None => own_name.map_or(ExpectedName::OfStream, ExpectedName::OfFile),
-        });
-        policy = self.threshold.map_or(policy, |threshold| policy.with_threshold(threshold));
-        policy = self.comment.as_deref().map_or(policy, |comment| policy.with_comment(comment));
-        self.since.map_or(policy, |time| policy.with_since(time))
     }
 }

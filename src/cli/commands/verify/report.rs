@@ -2,17 +2,15 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::path::Path;
 
-use qtesla::files::Claims;
-use qtesla::{Algorithm, KeyName};
+use qtesla::files::{Claims, Place, TrustedKeys, Verified, Warnings};
+use qtesla::{Algorithm, Code, Error, KeyName};
 use serde::Serialize;
 
-use super::options::Verify;
-use crate::cli::failure::{Failure, Outcome};
-use crate::cli::tally::Tally;
-use crate::cli::text::{self, ClaimsRecord, Shown};
-use crate::cli::{caution, print};
+use crate::cli::failure::{self, Failure, Outcome};
+use crate::cli::terminal::tally::Tally;
+use crate::cli::terminal::text::{self, ClaimsRecord, Shown};
+use crate::cli::terminal::{print, warnings};
 
 /// A trusted key whose signature counts.
 pub struct Signer {
@@ -20,19 +18,6 @@ pub struct Signer {
     pub name: KeyName,
     /// A raw signature has none.
     pub claims: Option<Claims>,
-}
-
-/// On a file or folder with a signature of its own.
-pub struct Verdict {
-    /// A folder's entries that fail, by their whole paths.
-    pub entries: Vec<(Vec<u8>, Failure)>,
-    pub outcome: Outcome<Vec<Signer>>,
-}
-
-impl From<Outcome<Vec<Signer>>> for Verdict {
-    fn from(outcome: Outcome<Vec<Signer>>) -> Self {
-        Self { entries: Vec::new(), outcome }
-    }
 }
 
 #[derive(Serialize)]
@@ -55,6 +40,15 @@ struct SignatureRecord<'a> {
 }
 
 impl Signer {
+    pub fn all_of(signatures: &[Verified], trusted: &TrustedKeys) -> Vec<Self> {
+        let signer = |it: &Verified| Self {
+            algorithm: it.algorithm(),
+            name: trusted.name_of(it.signer()),
+            claims: Some(it.claims().clone()),
+        };
+        signatures.iter().map(signer).collect()
+    }
+
     fn record(&self) -> SignatureRecord<'_> {
         SignatureRecord {
             algorithm: self.algorithm.to_string(),
@@ -66,89 +60,96 @@ impl Signer {
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub json: bool,
+    pub quiet: bool,
+    pub stdout_is_taken: bool,
+}
+
 pub struct Report {
-    json: bool,
-    quiet: bool,
-    stdout_is_taken: bool,
+    style: Style,
+    /// They are shown at the end, once for each kind.
+    pub warnings: Warnings,
     cautioned: Vec<Algorithm>,
     tally: Tally,
 }
 
 impl Report {
-    pub fn new(options: &Verify) -> Self {
-        let (json, quiet, stdout_is_taken) = (options.json, options.quiet, options.copies_to_stdout());
-        Self { json, quiet, stdout_is_taken, cautioned: Vec::new(), tally: Tally::default() }
+    pub fn new(style: Style) -> Self {
+        Self { style, warnings: Warnings::default(), cautioned: Vec::new(), tally: Tally::default() }
     }
 
-    pub fn verdict(&mut self, path: &Path, Verdict { entries, outcome }: Verdict) {
-        for (path, failure) in entries {
-            self.result(&path, Err(failure));
-        }
-        if let Ok(signers) = &outcome {
-            self.signers(path, signers);
-        }
-        self.file(path, outcome.as_deref().map_err(Failure::clone));
+    /// For a file or folder that has verified by a signature of its own.
+    pub fn signed(&mut self, file: &Place, signers: &[Signer]) {
+        self.signers(file, signers);
+        self.file(file, Ok(signers));
     }
 
-    pub fn signers(&mut self, path: &Path, signers: &[Signer]) {
-        for signer in signers.iter().filter(|_| !self.quiet) {
+    /// Each entry that fails, if `error` is that of a folder.
+    pub fn entries(&mut self, error: &Error) {
+        failure::of_entries(error).for_each(|(path, failure)| self.result(&path, Err(failure)));
+    }
+
+    pub fn signers(&mut self, file: &Place, signers: &[Signer]) {
+        for signer in signers.iter().filter(|_| !self.style.quiet) {
             let SignatureRecord { algorithm, fingerprint, label, claims, .. } = signer.record();
             let label = label.map_or(String::new(), |label| format!(", label: {label}"));
             let claims: String = claims.labelled().map(|(label, value)| format!(", {label}: {value}")).collect();
-            print::note(format_args!("{} is signed by {fingerprint} ({algorithm}){label}{claims}", Shown(path)));
+            print::note(format_args!("{} is signed by {fingerprint} ({algorithm}){label}{claims}", Shown(file.path())));
             if signer.claims.as_ref().is_some_and(|claims| claims.name().is_none()) {
                 print::note("qtesla: note: that signature has no name, so it fits this content under any name");
             }
             if !self.cautioned.contains(&signer.algorithm) {
                 self.cautioned.push(signer.algorithm);
-                caution::on_using(signer.algorithm);
+                warnings::on_using(signer.algorithm);
             }
         }
     }
 
     pub fn note(&self, text: impl Display) {
-        if !self.quiet {
+        if !self.style.quiet {
             print::note(text);
         }
     }
 
-    pub fn file(&mut self, path: &Path, outcome: Outcome<&[Signer]>) {
-        self.result(path.as_os_str().as_encoded_bytes(), outcome);
+    pub fn file(&mut self, file: &Place, outcome: Outcome<&[Signer]>) {
+        self.result(file.path().as_os_str().as_encoded_bytes(), outcome);
     }
 
     /// A list that fails has a result of its own, and its files go unchecked.
-    pub fn failed_list<'a>(&mut self, list: &Path, files: impl Iterator<Item = &'a Path>, failure: Failure) {
+    pub fn failed_list(&mut self, list: &Place, files: &[Place], failure: Failure) {
         self.file(list, Err(failure.clone()));
         self.objects_for(files, &failure);
     }
 
     /// For a failure that keeps every file from being checked.
-    pub fn unchecked<'a>(&mut self, files: impl IntoIterator<Item = &'a Path>, failure: Failure) {
+    pub fn unchecked(&mut self, files: &[Place], failure: Failure) {
         self.tally.record(Err(failure.clone()));
-        self.objects_for(files.into_iter(), &failure);
+        self.objects_for(files, &failure);
     }
 
     pub fn outcome(self) -> Outcome {
+        warnings::show(&self.warnings, self.style.quiet);
         self.tally.outcome()
     }
 
-    fn objects_for<'a>(&mut self, files: impl Iterator<Item = &'a Path>, failure: &Failure) {
-        for path in files.filter(|_| self.json) {
-            self.tally.print(object(path.as_os_str().as_encoded_bytes(), Err(failure)));
+    fn objects_for(&mut self, files: &[Place], failure: &Failure) {
+        for file in files.iter().filter(|_| self.style.json) {
+            self.tally.print(object(file.path().as_os_str().as_encoded_bytes(), Err(failure)));
         }
     }
 
     fn result(&mut self, path: &[u8], outcome: Outcome<&[Signer]>) {
         let verified = outcome.is_ok();
-        let line = match self.json {
-            true => object(path, outcome.as_deref()),
-            false => format!("{}: {}", Shown(path), if verified { "OK" } else { "FAILED" }),
-        };
+        let verdict = if verified { "OK" } else { "FAILED" };
+        let line =
+            if self.style.json { object(path, outcome.as_deref()) } else { format!("{}: {verdict}", Shown(path)) };
         self.tally.record(outcome.map(drop));
-        if verified && self.quiet {
+        if verified && self.style.quiet {
             return;
         }
-        if self.stdout_is_taken { print::note(line) } else { self.tally.print(line) }
+        if self.style.stdout_is_taken { print::note(line) } else { self.tally.print(line) }
     }
 }
 
@@ -157,7 +158,7 @@ fn object(path: &[u8], outcome: Result<&[Signer], &Failure>) -> String {
         file: String::from_utf8_lossy(path),
         verified: outcome.is_ok(),
         error: outcome.err().map(|failure| failure.message.as_str()),
-        code: outcome.err().map(|failure| failure.code),
+        code: outcome.err().and_then(|failure| failure.code).map(Code::word),
         signatures: outcome.unwrap_or_default().iter().map(Signer::record).collect(),
     })
 }

@@ -1,0 +1,57 @@
+//! Whom `verify` trusts, and what their signatures must say.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use qtesla::Fingerprint;
+use qtesla::files::{ExpectedName, Limit, Policy, TrustedKeys};
+
+use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::paths::place;
+use crate::cli::disk::trusted_keys;
+use crate::cli::failure::{About, Outcome};
+
+pub struct Trust {
+    pub public_keys: Vec<PathBuf>,
+    pub fingerprints: Vec<Fingerprint>,
+    pub revoked: Vec<PathBuf>,
+    pub threshold: Option<NonZeroUsize>,
+    pub since: Option<u64>,
+    pub comment: Option<String>,
+    pub name: Name,
+}
+
+pub enum Name {
+    Own,
+    Exactly(Vec<u8>),
+    Any,
+}
+
+impl Trust {
+    pub fn keys(&self) -> Outcome<TrustedKeys> {
+        let mut trusted = trusted_keys::load(&self.public_keys)?;
+        for path in &self.revoked {
+            let text = place(path).read(Limit::KEY_OR_SIGNATURE)?;
+            let hint = |kind: &FileKind| format!("{}, and qtesla inspect shows fingerprints", kind.said_of(path));
+            trusted
+                .revoke(&text)
+                .about(path)
+                .map_err(|failure| failure.with_hint(FileKind::all_of(&text).first().map(hint)))?;
+        }
+        if !self.fingerprints.is_empty() {
+            trusted.pin(&self.fingerprints)?;
+        }
+        Ok(trusted)
+    }
+
+    pub fn policy(&self) -> Policy<'_> {
+        let mut policy = Policy::new(match &self.name {
+            Name::Own => ExpectedName::Own,
+            Name::Exactly(name) => ExpectedName::Exactly(name),
+            Name::Any => ExpectedName::Any,
+        });
+        policy = self.threshold.into_iter().fold(policy, Policy::with_threshold);
+        policy = self.comment.as_deref().into_iter().fold(policy, Policy::with_comment);
+        self.since.into_iter().fold(policy, Policy::with_since)
+    }
+}

@@ -1,0 +1,5 @@
+//! From the arguments to the library's places, and telling what a file in the wrong place is.
+
+pub mod file_kind;
+pub mod paths;
+pub mod trusted_keys;

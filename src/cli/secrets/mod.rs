@@ -1,0 +1,5 @@
+//! Secret keys and passphrases on their way in and out.
+
+pub mod key_format;
+pub mod passphrase;
+pub mod secret_key;

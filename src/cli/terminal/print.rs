@@ -1,0 +1,38 @@
+//! Writing to standard output and standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use qtesla::Code;
+
+use super::progress;
+use super::text::escaped;
+use crate::cli::failure::{Failure, Outcome, Status};
+
+/// Writes bytes to standard output as they are.
+pub fn result(bytes: &[u8]) -> Outcome {
+    let written = progress::hidden(|| io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()));
+    written.map_err(|error| Failure::new(Code::Unwritable, error).about("standard output"))
+}
+
+/// One line of standard output.
+pub fn line(text: impl Display) -> Outcome {
+    result((escaped(text) + "\n").as_bytes())
+}
+
+/// One line of standard error. If that fails, there is nowhere left to say so.
+pub fn note(text: impl Display) {
+    let _ = progress::hidden(|| io::stderr().write_all((escaped(text) + "\n").as_bytes()));
+}
+
+pub fn warning(text: impl Display) {
+    note(format_args!("qtesla: warning: {text}"));
+}
+
+/// Prints a failure's message, unless that was done before.
+pub fn failure(failure: &Failure) -> Status {
+    if !failure.message.is_empty() {
+        note(format_args!("qtesla: {}", failure.message));
+    }
+    failure.status()
+}

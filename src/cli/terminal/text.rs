@@ -1,0 +1,75 @@
+//! Making text to print, so that no name or comment can forge a line.
+
+use std::fmt::{self, Display};
+use std::path::Path;
+
+use jiff::{SignedDuration, civil};
+use qtesla::files::Claims;
+use serde::Serialize;
+
+/// Controls, line separators and the marks that reorder text.
+fn is_unsafe(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn escape(text: &str, replacement: impl Fn(char) -> String) -> String {
+    let mut out = String::with_capacity(text.len() + 1);
+    text.chars().for_each(|c| if is_unsafe(c) { out.push_str(&replacement(c)) } else { out.push(c) });
+    out
+}
+
+/// `text` on one line, with nothing in it that a terminal would obey.
+pub fn escaped(text: impl Display) -> String {
+    escape(&text.to_string(), |c| c.escape_default().to_string())
+}
+
+/// JSON on one line, in which nothing is left for [`escaped`] to escape.
+pub fn json(value: &impl Serialize) -> String {
+    let text = serde_json::to_string(value).expect("our records are plain data");
+    escape(&text, |c| format!("\\u{:04x}", u32::from(c)))
+}
+
+/// A path or a name, with `\xNN` for bytes that are not UTF-8.
+pub struct Shown<'a, T: ?Sized>(pub &'a T);
+
+impl Display for Shown<'_, [u8]> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.utf8_chunks().try_for_each(|chunk| write!(f, "{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
+    }
+}
+
+impl Display for Shown<'_, Path> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Shown(self.0.as_os_str().as_encoded_bytes()).fmt(f)
+    }
+}
+
+/// A signature's claims, as JSON shows them.
+#[derive(Clone, Default, Serialize)]
+pub struct ClaimsRecord {
+    time: Option<String>,
+    name: Option<String>,
+    comment: Option<String>,
+}
+
+impl From<&Claims> for ClaimsRecord {
+    fn from(claims: &Claims) -> Self {
+        // Civil time, because jiff's timestamps end a day before ours do.
+        let time =
+            civil::date(1970, 1, 1).at(0, 0, 0, 0).saturating_add(SignedDuration::from_secs(claims.time() as i64));
+        Self {
+            time: Some(format!("{time}Z")),
+            name: claims.name().map(|name| String::from_utf8_lossy(name).into_owned()),
+            comment: claims.comment().map(String::from),
+        }
+    }
+}
+
+impl ClaimsRecord {
+    /// The claims that are present, with their labels.
+    pub fn labelled(&self) -> impl Iterator<Item = (&str, &str)> {
+        let claims = [("time", &self.time), ("name", &self.name), ("comment", &self.comment)];
+        claims.into_iter().filter_map(|(label, value)| Some((label, value.as_deref()?)))
+    }
+}

@@ -1,0 +1,51 @@
+//! Telling whether two paths lead to the same file, whatever links or spellings they use.
+
+#[cfg(unix)]
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use walkdir::cursor::Dir;
+
+/// A file's identity. Unlike an open handle, thousands of these can be kept.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct FileId(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] PathBuf);
+
+#[cfg(unix)]
+impl FileId {
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        path.metadata().ok().map(Self::from_metadata)
+    }
+
+    /// Whether `path` still leads to the open `file`.
+    pub(crate) fn still_names(path: &Path, file: &File) -> std::io::Result<bool> {
+        Ok(Self::of(path) == Some(Self::from_metadata(file.metadata()?)))
+    }
+
+    pub(crate) fn of_folder(open: &Dir, _path: impl FnOnce() -> PathBuf) -> Option<Self> {
+        Self::of_stream(open)
+    }
+
+    pub(crate) fn of_stream(stream: impl std::os::fd::AsFd) -> Option<Self> {
+        File::from(stream.as_fd().try_clone_to_owned().ok()?).metadata().ok().map(Self::from_metadata)
+    }
+
+    fn from_metadata(metadata: std::fs::Metadata) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        Self((metadata.dev(), metadata.ino()))
+    }
+}
+
+#[cfg(not(unix))]
+impl FileId {
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        path.canonicalize().ok().map(Self)
+    }
+
+    pub(crate) fn of_folder(_open: &Dir, path: impl FnOnce() -> PathBuf) -> Option<Self> {
+        Self::of(&path())
+    }
+
+    pub(crate) fn of_stream<T>(_stream: T) -> Option<Self> {
+        None
+    }
+}

@@ -1,0 +1,18 @@
+//! Where things lie, and reading and writing them so that nothing waits and nothing is lost.
+
+mod contents;
+mod file_id;
+mod input;
+mod output;
+pub(super) mod paths;
+mod place;
+mod stamp;
+
+pub use contents::Contents;
+pub(super) use file_id::FileId;
+pub(super) use input::Input;
+pub use input::Limit;
+pub(super) use output::{Body, Transaction, is_temporary_of};
+pub use output::{Notice, Output, Writer, pause_writing};
+pub use place::{Companion, Place};
+pub use stamp::FileStamp;

@@ -1,0 +1,193 @@
+//! Writing files so that they appear whole or not at all, and replace nothing that matters.
+//!
+//! A [`Transaction`] locks each place, so that what is there can be read and judged. The new
+//! contents are then staged beside their places, and renamed together.
+
+mod access;
+mod body;
+mod commit;
+mod lock;
+mod slot;
+mod staged;
+mod support;
+
+use std::collections::HashSet;
+use std::fs::Metadata;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use access::Role;
+pub(crate) use body::{Body, Spool};
+pub(crate) use commit::Transaction;
+pub use commit::pause_writing;
+pub(crate) use staged::is_temporary_of;
+
+use super::place::Reach;
+use super::{FileId, Place, input, paths};
+use crate::error::InFile;
+use crate::files::warning::{Concern, Warnings};
+use crate::{Error, Result};
+
+/// A place to write to, and who may read what is written.
+#[derive(Clone, Debug)]
+pub struct Output {
+    place: Place,
+    role: Role,
+    follows_link: bool,
+}
+
+impl Output {
+    /// A file with the usual mode, or that of the file that it replaces.
+    pub fn public(place: impl Into<Place>) -> Self {
+        Self { place: place.into(), role: Role::Public, follows_link: true }
+    }
+
+    /// A file that only its owner can read, from its first byte.
+    pub fn secret(place: impl Into<Place>) -> Self {
+        Self { role: Role::Secret, ..Self::public(place) }
+    }
+
+    /// A secret that exists nowhere else, and so must go to a regular file.
+    pub fn only_copy(place: impl Into<Place>) -> Self {
+        Self { role: Role::OnlyCopy, ..Self::public(place) }
+    }
+
+    /// A secret key's own file, which keeps its owner and mode, even one that forbids writing.
+    pub fn rewritten_key(place: impl Into<Place>) -> Self {
+        Self { role: Role::RewrittenKey, ..Self::public(place) }
+    }
+
+    /// Whether a link there leads to the file to replace, or is replaced itself.
+    pub(crate) fn following_link(self, follows_link: bool) -> Self {
+        Self { follows_link, ..self }
+    }
+
+    /// The error for content there that must stay.
+    pub(crate) fn refusal(&self, cause: impl std::fmt::Display) -> Error {
+        self.failure(io::Error::new(ErrorKind::AlreadyExists, format!("{cause}; remove it or choose another name")))
+    }
+
+    fn already_exists(&self) -> Error {
+        self.refusal("it already exists and would be lost")
+    }
+
+    fn failure(&self, cause: io::Error) -> Error {
+        let path = if self.place.is_standard_stream() { Path::new("standard output") } else { self.place.path() };
+        Error::Unwritable(cause).in_file(path)
+    }
+}
+
+/// What a [`Writer`] is about to do, for a program with a terminal to keep tidy.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Notice<'a> {
+    /// It waits for another process, which has locked this file.
+    Waiting(&'a Path),
+    /// It writes to standard output.
+    Printing,
+}
+
+/// Writes files whole or not at all, and in turns with other processes that use this library.
+#[derive(Debug)]
+pub struct Writer {
+    inputs: HashSet<FileId>,
+    notify: fn(Notice),
+}
+
+impl Default for Writer {
+    fn default() -> Self {
+        Self { inputs: HashSet::new(), notify: |_| () }
+    }
+}
+
+impl Writer {
+    /// It will replace none of these, whatever link or spelling leads to them.
+    #[must_use]
+    pub fn sparing(mut self, inputs: impl IntoIterator<Item = impl AsRef<Place>>) -> Self {
+        self.inputs.extend(inputs.into_iter().filter_map(|input| input.as_ref().id()));
+        self
+    }
+
+    /// It will call `notify` before it waits or prints.
+    #[must_use]
+    pub fn notifying(self, notify: fn(Notice)) -> Self {
+        Self { notify, ..self }
+    }
+
+    /// Writes all of these or none, over nothing but an empty file or the same bytes. A kill can
+    /// leave the first ones alone.
+    pub fn write(&self, outputs: &[(&Output, &[u8])]) -> Result<Warnings> {
+        self.commit(|transaction| {
+            outputs.iter().try_for_each(|&(output, bytes)| transaction.write_new(output, Body::Bytes(bytes.into())))
+        })
+    }
+
+    /// Writes `bytes` over content that `may_replace` accepts, which is empty if there is no file.
+    /// Otherwise that says why not.
+    pub fn replace(
+        &self,
+        output: &Output,
+        bytes: &[u8],
+        may_replace: impl Fn(&[u8]) -> std::result::Result<(), &'static str>,
+    ) -> Result<Warnings> {
+        self.commit(|transaction| {
+            let mut slot = transaction.claim(output)?;
+            may_replace(&slot.read()?)
+                .map_err(|cause| output.failure(io::Error::new(ErrorKind::AlreadyExists, cause)))?;
+            transaction.write(slot, Body::Bytes(bytes.into()));
+            Ok(())
+        })
+    }
+
+    /// Fails now if new bytes could not be written later, before the user is asked for anything.
+    pub fn check_is_free(&self, output: &Output) -> Result<()> {
+        match output.place.path().metadata() {
+            Ok(present) if present.is_file() && present.len() > 0 => Err(output.already_exists()),
+            Ok(present) => self.check_place(output, &present).map_err(|cause| output.failure(cause)),
+            Err(_) => Ok(()),
+        }
+    }
+
+    /// Deletes a secret that must never be used again, so that no power cut brings it back.
+    pub fn delete_secret(&self, path: &Path) -> Result<Warnings> {
+        let (target, mut warnings) =
+            (paths::file_behind_link(path).unwrap_or_else(|| path.into()), Warnings::default());
+        if access::has_other_names(&target.metadata().in_file(path)?) {
+            warnings.add(Concern::OtherHardLink, path.display());
+        }
+        let deleted = std::fs::remove_file(&target).and_then(|()| staged::sync_folder_of(&target));
+        deleted.map_err(Error::Unwritable).in_file(path).map(|()| warnings)
+    }
+
+    /// A file without a name, in which content can wait until it may go to `output`.
+    pub(crate) fn spool_for(&self, output: &Output) -> Result<Spool> {
+        let place = &output.place;
+        if let (false, Ok(present)) = (place.is_standard_stream(), place.path().metadata()) {
+            self.check_place(output, &present).map_err(|cause| output.failure(cause))?;
+        }
+        let is_no_file = place.is_stream() || place.is_standard_output();
+        Spool::within(if is_no_file { std::env::temp_dir() } else { paths::folder_of(place.path()).into() })
+    }
+
+    /// Writes all of `spool`, over nothing but an empty file or the same bytes.
+    pub(crate) fn write_spool(&self, output: &Output, spool: &Spool) -> Result<()> {
+        if !output.place.is_stream() {
+            // Here it can still be interrupted.
+            spool.sync().map_err(|cause| output.failure(cause))?;
+        }
+        self.commit(|transaction| transaction.write_new(output, Body::Spool(spool))).map(drop)
+    }
+
+    fn check_place(&self, output: &Output, present: &Metadata) -> io::Result<()> {
+        if present.is_file() && FileId::of(output.place.path()).is_some_and(|id| self.inputs.contains(&id)) {
+            return Err(io::Error::other("it is an input of this command and would be lost; choose another output"));
+        }
+        if !present.is_file() && output.role == Role::OnlyCopy {
+            return Err(io::Error::other("it is not a regular file, so the secret would be lost; choose another name"));
+        }
+        if !present.is_file() && output.place.reach == Reach::RegularFile {
+            return Err(input::not_regular());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,35 @@
+//! Paths as the system has them, and as lists spell them.
+
+use std::path::{Path, PathBuf};
+
+/// The folder that `path` is in.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// One spelling for each name in a folder. Unlike in `canonicalize`, a link stays itself.
+pub(crate) fn entry_of(path: &Path) -> Option<PathBuf> {
+    Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?))
+}
+
+/// The regular file that `path` leads to, if it is a link.
+pub(crate) fn file_behind_link(path: &Path) -> Option<PathBuf> {
+    path.is_symlink().then(|| path.canonicalize().ok()).flatten().filter(|target| target.is_file())
+}
+
+/// A path that was read from a file.
+#[cfg(unix)]
+pub(crate) fn from_bytes(bytes: &[u8]) -> PathBuf {
+    <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into()
+}
+
+#[cfg(not(unix))]
+pub(crate) fn from_bytes(bytes: &[u8]) -> PathBuf {
+    String::from_utf8_lossy(bytes).into_owned().into()
+}
+
+/// `path` as a list would spell it, with slashes.
+pub(crate) fn to_bytes(path: &Path) -> Vec<u8> {
+    let slash = |&byte: &u8| if std::path::is_separator(byte.into()) { b'/' } else { byte };
+    path.as_os_str().as_encoded_bytes().iter().map(slash).collect()
+}

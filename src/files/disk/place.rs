@@ -1,0 +1,125 @@
+//! Where a file is, and where its signature or manifest lies.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::FileId;
+
+/// A place to read or write. A path converts into one that must be a regular file, since a pipe
+/// that came out of an archive would keep us waiting for ever.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    path: PathBuf,
+    pub(super) reach: Reach,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reach {
+    RegularFile,
+    Anything,
+    StandardStream,
+}
+
+/// A file that vouches for another, or for a folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Companion {
+    /// `FILE.qsig`.
+    Signature,
+    /// `FILE.sig`.
+    RawSignature,
+    /// `FOLDER.manifest`.
+    Manifest,
+}
+
+impl Companion {
+    fn ending(self) -> &'static str {
+        match self {
+            Self::Signature => "qsig",
+            Self::RawSignature => "sig",
+            Self::Manifest => "manifest",
+        }
+    }
+
+    /// Where it lies for the file or folder at `path`. A path such as `.` has no such place.
+    pub fn of(self, path: &Path) -> Option<Place> {
+        let name = Path::new(path.file_name()?).with_added_extension(self.ending());
+        Some(path.with_file_name(name).into())
+    }
+
+    /// The path whose companion `path` would be.
+    pub fn owner(self, path: &Path) -> Option<PathBuf> {
+        (path.extension()? == self.ending()).then(|| path.with_extension(""))
+    }
+
+    /// The place that was `given`, or else the usual one for `path`.
+    pub(crate) fn place(self, given: Option<&Place>, path: &Path) -> crate::Result<Place> {
+        let nameless = || crate::Error::InvalidArgument("its path must end in its name".into()).in_file(path);
+        given.cloned().or_else(|| self.of(path)).ok_or_else(nameless)
+    }
+}
+
+impl Place {
+    /// A path that the user chose, and that may therefore be a pipe or a device.
+    pub fn named(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), reach: Reach::Anything }
+    }
+
+    /// Standard input, or standard output if it is written to. Its path is `-`.
+    pub fn standard_stream() -> Self {
+        Self { path: "-".into(), reach: Reach::StandardStream }
+    }
+
+    /// Its path.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether it is a [standard stream](Self::standard_stream).
+    pub fn is_standard_stream(&self) -> bool {
+        self.reach == Reach::StandardStream
+    }
+
+    /// Whether it is a standard stream, a pipe or a device.
+    pub fn is_stream(&self) -> bool {
+        self.is_standard_stream() || self.path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+    }
+
+    /// Whether it is a folder, or a link to one.
+    pub fn is_folder(&self) -> bool {
+        !self.is_standard_stream() && self.path.is_dir()
+    }
+
+    /// Whether writing to it reaches standard output, as `/dev/stdout` does.
+    pub fn is_standard_output(&self) -> bool {
+        self.is_standard_stream()
+            || FileId::of(&self.path).is_some_and(|id| Some(id) == FileId::of_stream(io::stdout()))
+    }
+
+    /// Whether reading the two gives one file, whatever links or spellings lead to it.
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        self.id().is_some_and(|id| Some(id) == other.id())
+    }
+
+    pub(super) fn id(&self) -> Option<FileId> {
+        if self.is_standard_stream() { FileId::of_stream(io::stdin()) } else { FileId::of(&self.path) }
+    }
+}
+
+impl<P: AsRef<Path>> From<P> for Place {
+    fn from(path: P) -> Self {
+        Self { path: path.as_ref().into(), reach: Reach::RegularFile }
+    }
+}
+
+impl From<&Place> for Place {
+    fn from(place: &Place) -> Self {
+        place.clone()
+    }
+}
+
+impl AsRef<Place> for Place {
+    fn as_ref(&self) -> &Place {
+        self
+    }
+}

@@ -1,0 +1,91 @@
+//! Telling whether a file changed while it was read.
+
+use std::fs::{File, Metadata};
+use std::time::SystemTime;
+
+use crate::{Error, Result};
+
+/// The size and times of a regular file, taken before it is read. Content that is read while
+/// another program writes may never have existed as a whole.
+///
+/// It catches accidents. A write can escape it within one tick of the file system's clock, or
+/// through a memory map.
+#[derive(Clone, Debug)]
+pub struct FileStamp {
+    metadata: Metadata,
+    /// A hash of the extended attributes, if they were looked at.
+    attributes: Option<u64>,
+}
+
+impl FileStamp {
+    /// `None` for anything but a regular file.
+    pub fn of(metadata: &Metadata) -> Option<Self> {
+        metadata.is_file().then(|| Self { metadata: metadata.clone(), attributes: None })
+    }
+
+    /// Setting an extended attribute, as indexers and virus scanners do, is then no change.
+    pub(crate) fn with_attributes_of(self, file: &File) -> Self {
+        Self { attributes: Some(hash_of_attributes(file)), ..self }
+    }
+
+    /// The size that the file had.
+    pub fn size(&self) -> u64 {
+        self.metadata.len()
+    }
+
+    /// Fails unless `file` is unchanged, and `bytes_read` were all of it.
+    pub fn check(&self, file: &File, bytes_read: u64) -> Result<()> {
+        let now = file.metadata()?;
+        self.check_size_and_time(&now, bytes_read)?;
+        let has_same_attributes = || self.attributes.is_none_or(|before| before == hash_of_attributes(file));
+        if was_backdated(&self.metadata, &now) && has_same_attributes() { Err(Error::ContentChanged) } else { Ok(()) }
+    }
+
+    /// All that is needed where one call has read the whole file.
+    pub(crate) fn check_size_and_time(&self, now: &Metadata, bytes_read: u64) -> Result<()> {
+        let before = &self.metadata;
+        let modified = |metadata: &Metadata| metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
+        if now.len() != before.len() {
+            Err(Error::SizeChanged)
+        } else if modified(now) != modified(before) {
+            Err(Error::ContentChanged)
+        } else if bytes_read != before.len() {
+            let cause = "it is not as long as the system says, like the files in /proc; pipe it through cat";
+            Err(Error::Unsupported(cause.into()))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// `cp -p` sets the time of a change back, but cannot hide that something changed. A new link,
+/// mode or owner explains that too.
+#[cfg(unix)]
+fn was_backdated(before: &Metadata, now: &Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let changed_at = |file: &Metadata| (file.ctime(), file.ctime_nsec());
+    let status = |file: &Metadata| (file.nlink(), file.mode(), file.uid(), file.gid());
+    changed_at(before) != changed_at(now) && status(before) == status(now)
+}
+
+#[cfg(not(unix))]
+fn was_backdated(_: &Metadata, _: &Metadata) -> bool {
+    false
+}
+
+#[cfg(unix)]
+fn hash_of_attributes(file: &File) -> u64 {
+    use std::hash::{DefaultHasher, Hash, Hasher};
+
+    use xattr::FileExt;
+    let mut hasher = DefaultHasher::new();
+    for name in file.list_xattr().into_iter().flatten() {
+        (file.get_xattr(&name).ok(), name).hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+#[cfg(not(unix))]
+fn hash_of_attributes(_: &File) -> u64 {
+    0
+}

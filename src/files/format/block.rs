@@ -1,0 +1,87 @@
+//! What all our blocks share: labels, the size limit, and a header of version and algorithm.
+
+use crate::encoding::armor::{self, Block, Document};
+use crate::encoding::fields::{Reader, VERSION};
+use crate::files::disk::Limit;
+use crate::{Error, Kind, Result};
+
+/// The most bytes in a key or signature file: 16 MiB.
+pub const MAX_FILE_BYTES: usize = Limit::KEY_OR_SIGNATURE.bytes();
+
+pub(crate) fn armor_of(kind: Kind, body: &[u8]) -> String {
+    armor::encode(kind.label(), body, kind.secrecy())
+}
+
+/// The blocks of this kind, of which there must be one at least.
+pub(crate) fn blocks_of(kind: Kind, document: &Document) -> Result<Vec<Block>> {
+    let blocks = document.blocks(kind.label())?;
+    if !blocks.is_empty() {
+        return Ok(blocks);
+    }
+    match Kind::ALL.into_iter().find(|other| document.has_block(other.label())) {
+        Some(found) => Err(Error::WrongKind { found, needed: kind }),
+        None => Err(no_block(document, kind.label())),
+    }
+}
+
+pub(crate) fn only_block_of(kind: Kind, document: &Document) -> Result<Block> {
+    match <[Block; 1]>::try_from(blocks_of(kind, document)?) {
+        Ok([block]) => Ok(block),
+        Err(blocks) => Err(Error::Malformed(format!("it holds {} {kind}s, but one is needed", blocks.len()))),
+    }
+}
+
+/// Says what a file holds in place of the `wanted` block.
+pub(crate) fn no_block(document: &Document, wanted: &str) -> Error {
+    let instead = match document.labels().min_by_key(|&(_, commented_out)| commented_out) {
+        Some((label, false)) => format!("it holds a block labelled {label:?}"),
+        Some((_, true)) => "every block in it is commented out with #".into(),
+        None if document.holds_only(&[]) => "it is empty".into(),
+        None if document.has_markers() => "its start is missing".into(),
+        None if document.starts_with('<') => "it looks like a web page, so a download may have failed".into(),
+        None => "is it the right file?".into(),
+    };
+    Error::Malformed(format!("no whole block was found that begins with -----BEGIN {wanted}-----; {instead}"))
+}
+
+/// A file from which only public blocks will be decoded.
+pub(crate) fn read_public(text: &[u8]) -> Result<Document<'_>> {
+    within_limit(text).map(Document::public)
+}
+
+pub(crate) fn read_secret(text: &[u8]) -> Result<Document<'static>> {
+    within_limit(text).map(Document::secret)
+}
+
+pub(crate) fn within_limit(text: &[u8]) -> Result<&[u8]> {
+    Limit::KEY_OR_SIGNATURE.check(text.len() as u64).map(|()| text)
+}
+
+/// Reads the start of a body. An unknown version or name is [`Error::NewerFormat`].
+pub(crate) fn read_header<A>(reader: &mut Reader, algorithm_named: impl Fn(&[u8]) -> Option<A>) -> Result<A> {
+    let version = reader.u8("version")?;
+    if version != VERSION {
+        return Err(Error::NewerFormat(format!("format version {version}")));
+    }
+    let name = reader.field("algorithm")?;
+    algorithm_named(name).ok_or_else(|| {
+        // A damaged length could make the name run on into a secret.
+        let is_printable = name.len() <= 64 && name.iter().all(u8::is_ascii_graphic);
+        Error::NewerFormat(match is_printable {
+            true => format!("the algorithm {:?}", String::from_utf8_lossy(name)),
+            false => "its algorithm".into(),
+        })
+    })
+}
+
+/// Leaves out what is in a newer format, unless nothing else is there.
+pub(crate) fn skipping_newer<T>(results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let (mut known, mut newer) = (Vec::new(), None);
+    for result in results {
+        match result {
+            Err(error @ Error::NewerFormat(_)) => newer = Some(error),
+            other => known.push(other?),
+        }
+    }
+    newer.filter(|_| known.is_empty()).map_or(Ok(known), Err)
+}

@@ -1,0 +1,19 @@
+//! The files that hold keys and signatures.
+
+pub(super) mod block;
+mod claims;
+mod der;
+mod exchange_state;
+mod inspect;
+mod passphrase;
+mod public_key;
+mod secret_key;
+mod signature_file;
+
+pub use block::MAX_FILE_BYTES;
+pub use claims::Claims;
+pub use inspect::{Summary, inspect};
+pub use secret_key::SecretKeyFile;
+pub(super) use secret_key::shows_secret_key;
+pub use signature_file::SignatureFile;
+pub(super) use signature_file::Unverified;

@@ -1,0 +1,154 @@
+//! Secret key files.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+use zeroize::Zeroizing;
+
+use super::block::{armor_of, only_block_of, read_header, read_secret};
+use super::passphrase::{Protection, TAG_BYTES};
+use crate::encoding::armor::{Block, Document};
+use crate::encoding::fields::{Reader, header, put_field};
+use crate::secret::Buffer;
+use crate::{Algorithm, Error, Fingerprint, Kind, Result, SigningKey};
+
+const SEED_FORM: u8 = 0;
+const PACKED_FORM: u8 = 1;
+
+impl SigningKey {
+    /// Reads a secret key file. The passphrase is used only if the key has one;
+    /// [`SecretKeyFile`] can tell beforehand.
+    pub fn from_armor(text: impl AsRef<[u8]>, passphrase: Option<&str>) -> Result<Self> {
+        SecretKeyFile::parse(text)?.unlock(passphrase)
+    }
+
+    /// The text of the secret key file, protected by `passphrase` if there is one.
+    pub fn to_armor(&self, passphrase: Option<&str>) -> Result<Zeroizing<String>> {
+        let (form, secret) = self.seed().map_or((PACKED_FORM, self.packed()), |seed| (SEED_FORM, seed));
+        let mut body = Zeroizing::new(header(self.algorithm(), 128 + secret.len()));
+        body.extend(self.fingerprint().0);
+        body.extend([form, u8::from(passphrase.is_some())]);
+        if let Some(passphrase) = passphrase {
+            let protection = Protection::fresh()?;
+            protection.write(&mut body);
+            let sealed = protection.seal(passphrase, &body, secret)?;
+            put_field(&mut body, &sealed);
+        } else {
+            put_field(&mut body, secret);
+        }
+        Ok(Zeroizing::new(armor_of(Kind::SecretKey, &body)))
+    }
+}
+
+/// A secret key file that is read but not yet unlocked.
+///
+/// ```
+/// use qtesla::{Algorithm, SigningKey, files::SecretKeyFile};
+///
+/// let text = SigningKey::generate(Algorithm::default())?.to_armor(Some("open sesame"))?;
+/// let file = SecretKeyFile::parse(&text)?;
+/// assert!(file.is_protected() && file.unlock(Some("open barley")).is_err());
+/// let key = file.unlock(Some("open sesame"))?;
+/// # Ok::<(), qtesla::Error>(())
+/// ```
+pub struct SecretKeyFile {
+    document: Document<'static>,
+    block: Block,
+    locked: LockedKey,
+}
+
+impl SecretKeyFile {
+    /// Reads a file that holds one secret key.
+    pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
+        let document = read_secret(text.as_ref())?;
+        let block = only_block_of(Kind::SecretKey, &document)?;
+        Ok(Self { locked: LockedKey::from_block(&document, &block)?, document, block })
+    }
+
+    /// Whether the key needs a passphrase.
+    pub fn is_protected(&self) -> bool {
+        self.locked.protection.is_some()
+    }
+
+    /// Decrypts the key if need be, and checks it against the fingerprint in the file.
+    pub fn unlock(&self, passphrase: Option<&str>) -> Result<SigningKey> {
+        let LockedKey { algorithm, fingerprint, form, protection, header, secret } = &self.locked;
+        let secret = match protection {
+            Some(protection) => &protection.open(passphrase.ok_or(Error::PassphraseRequired)?, header, secret)?,
+            None => secret,
+        };
+        let key = match *form {
+            SEED_FORM => SigningKey::from_seed(*algorithm, secret.first_chunk().expect("its length was checked")),
+            _ => SigningKey::from_bytes(*algorithm, secret)?,
+        };
+        if key.fingerprint() != *fingerprint {
+            return Err(Error::Malformed("the secret key is damaged: it does not match its own fingerprint".into()));
+        }
+        Ok(key)
+    }
+
+    /// This file in UTF-8 with `key` in the place of its block. Any text around the block is kept.
+    pub fn rewritten(&self, key: &SigningKey, passphrase: Option<&str>) -> Result<Zeroizing<Vec<u8>>> {
+        let (text, span) = (self.document.text(), &self.block.span);
+        let block = key.to_armor(passphrase)?;
+        Ok(Zeroizing::new([&text[..span.start], block.trim_end().as_bytes(), &text[span.end..]].concat()))
+    }
+}
+
+impl fmt::Debug for SecretKeyFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SecretKeyFile").field("fingerprint", &self.locked.fingerprint).finish_non_exhaustive()
+    }
+}
+
+/// Whether the start of a file has a secret key's block, ours or in PEM. A page that only names
+/// the marker has no digits after it.
+pub(crate) fn shows_secret_key(start: &[u8]) -> bool {
+    const END_OF_MARKER: &[u8] = b"KEY-----";
+    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(END_OF_MARKER));
+
+    let decoded = encoding_rs::Encoding::for_bom(start).map(|(encoding, _)| encoding.decode(start).0);
+    let text = decoded.as_deref().map_or(start, str::as_bytes);
+    FINDER.find_iter(text).any(|at| {
+        let (before, after) = (text[..at].trim_ascii_end(), &text[at + END_OF_MARKER.len()..]);
+        let digits = after.trim_ascii_start().get(..32).unwrap_or(b"-");
+        (before.ends_with(b"SECRET") || before.ends_with(b"PRIVATE"))
+            && digits.iter().all(|digit| digit.is_ascii_alphanumeric() || b"+/\\".contains(digit))
+    })
+}
+
+/// The body of a secret key block.
+pub(super) struct LockedKey {
+    pub(super) algorithm: Algorithm,
+    pub(super) fingerprint: Fingerprint,
+    form: u8,
+    pub(super) protection: Option<Protection>,
+    /// Everything before the last field.
+    header: Vec<u8>,
+    secret: Buffer<u8>,
+}
+
+impl LockedKey {
+    pub(super) fn from_block(document: &Document, block: &Block) -> Result<Self> {
+        let body = document.decode(block)?;
+        let mut reader = Reader::new(&body);
+        let algorithm = read_header(&mut reader, Algorithm::from_exact_name)?;
+        let fingerprint = Fingerprint(reader.array("fingerprint")?);
+        let form = reader.u8("form")?;
+        let length = match form {
+            SEED_FORM => algorithm.scheme().has_stable_seeds().then_some(32),
+            PACKED_FORM => algorithm.secret_key_len().filter(|_| !algorithm.scheme().secret_is_seed()),
+            _ => None,
+        };
+        let length = length.ok_or_else(|| Error::Malformed(format!("a {algorithm} secret key has no form {form}")))?;
+        let (protection, length) = match reader.u8("protection")? {
+            0 => (None, length),
+            1 => (Some(Protection::read(&mut reader)?), length + TAG_BYTES),
+            other => return Err(Error::Malformed(format!("the secret key has the unknown protection {other}"))),
+        };
+        let header = body[..reader.position()].to_vec();
+        let secret = Buffer::copy_of(reader.last_field("secret", length)?);
+        Ok(Self { algorithm, fingerprint, form, protection, header, secret })
+    }
+}

@@ -1,0 +1,12 @@
+//! From content to its digest, and the sharing of that work among threads.
+
+mod digest;
+mod digester;
+mod progress;
+mod reading;
+pub(super) mod schedule;
+
+pub use digest::FileDigest;
+pub use digester::Digester;
+pub use progress::Progress;
+pub(super) use reading::{OnPiece, for_each_piece, with_reader};

@@ -1,0 +1,85 @@
+//! Ways to read content in pieces.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+
+use crate::Error;
+
+/// Is shown each piece that is read, with its offset. Threads may show it pieces in any order.
+pub(crate) type OnPiece<'a> = &'a (dyn Fn(u64, &[u8]) -> crate::Result<()> + Sync);
+
+/// Calls `read` with a reader of `source` that shows each piece to `on_piece`.
+pub(crate) fn with_reader<T>(
+    source: impl Read + Send,
+    on_piece: OnPiece,
+    read: impl FnOnce(&mut (dyn Read + Send)) -> crate::Result<T>,
+) -> crate::Result<T> {
+    let mut reader = Watched { source, on_piece, offset: 0, failure: None };
+    let result = read(&mut reader);
+    reader.failure.map_or(result, Err)
+}
+
+struct Watched<'a, R> {
+    source: R,
+    on_piece: OnPiece<'a>,
+    offset: u64,
+    /// Of `on_piece`. It is no failure to read.
+    failure: Option<Error>,
+}
+
+impl<R: Read> Read for Watched<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.source.read(buffer)?;
+        if let Err(failure) = (self.on_piece)(self.offset, &buffer[..length]) {
+            self.failure = Some(failure);
+            return Err(io::ErrorKind::Other.into());
+        }
+        self.offset += length as u64;
+        Ok(length)
+    }
+}
+
+/// Calls `take` with all that `reader` gives.
+pub(crate) fn for_each_piece(reader: impl Read, mut take: impl FnMut(&[u8]) -> crate::Result<()>) -> crate::Result<()> {
+    let mut reader = BufReader::with_capacity(1 << 16, reader);
+    loop {
+        match reader.fill_buf() {
+            Ok([]) => return Ok(()),
+            Ok(piece) => take(piece)?,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error.into()),
+        }
+        reader.consume(reader.buffer().len());
+    }
+}
+
+/// Reads until `buffer` is full or the input ends.
+pub(super) fn fill(reader: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
+    let mut filled = 0;
+    while filled < buffer.len() {
+        match reader.read(&mut buffer[filled..]) {
+            Ok(0) => break,
+            Ok(count) => filled += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(filled)
+}
+
+/// A place in a file that other threads read too.
+pub(super) struct At<'a> {
+    pub(super) file: &'a File,
+    pub(super) offset: u64,
+}
+
+impl Read for At<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        #[cfg(unix)]
+        let count = std::os::unix::fs::FileExt::read_at(self.file, buffer, self.offset)?;
+        #[cfg(windows)]
+        let count = std::os::windows::fs::FileExt::seek_read(self.file, buffer, self.offset)?;
+        self.offset += count as u64;
+        Ok(count)
+    }
+}

@@ -1,0 +1,104 @@
+//! One file of a list, and checking it.
+
+use std::fmt;
+use std::io::Read;
+use std::num::NonZeroU32;
+use std::ops::Range;
+use std::sync::Arc;
+
+use sha2::{Digest, Sha256, Sha512};
+
+use super::line::Hash;
+use crate::files::hashing::for_each_piece;
+use crate::{Error, Result};
+
+/// Where an entry's parts are in the text of its list.
+#[derive(Clone)]
+pub(super) struct Places {
+    path: Range<u32>,
+    /// For each hash, where its digits end.
+    digits_end: [Option<NonZeroU32>; 2],
+}
+
+impl Places {
+    pub(super) fn of_path(path: Range<usize>) -> Self {
+        Self { path: path.start as u32..path.end as u32, digits_end: [None; 2] }
+    }
+
+    pub(super) fn add(&mut self, text: &[u8], hash: Hash, digits_at: usize) -> std::result::Result<(), &'static str> {
+        let end = digits_at + hash.digits();
+        if self.digits(text, hash).is_some_and(|earlier| !earlier.eq_ignore_ascii_case(&text[digits_at..end])) {
+            return Err("contradicts an earlier line for the same file");
+        }
+        self.digits_end[hash as usize] = NonZeroU32::new(end as u32);
+        Ok(())
+    }
+
+    pub(super) fn has_checksum(&self) -> bool {
+        self.digits_end.iter().any(Option::is_some)
+    }
+
+    pub(super) fn path<'a>(&self, text: &'a [u8]) -> &'a [u8] {
+        &text[self.path.start as usize..self.path.end as usize]
+    }
+
+    fn digits<'a>(&self, text: &'a [u8], hash: Hash) -> Option<&'a [u8]> {
+        let end = self.digits_end[hash as usize]?.get() as usize;
+        Some(&text[end - hash.digits()..end])
+    }
+}
+
+/// A path and its checksums: one, or one of each kind if two lines list it.
+#[derive(Clone)]
+pub struct ChecksumEntry {
+    text: Arc<Vec<u8>>,
+    places: Places,
+}
+
+impl ChecksumEntry {
+    pub(super) fn new(text: Arc<Vec<u8>>, places: Places) -> Self {
+        Self { text, places }
+    }
+
+    /// The path as listed, with its escapes undone.
+    pub fn path(&self) -> &[u8] {
+        self.places.path(&self.text)
+    }
+
+    /// The names of the hashes that its checksums were read as. A plain line does not name its
+    /// hash, so its length decides.
+    pub fn hashes(&self) -> impl Iterator<Item = &'static str> {
+        Hash::ALL.into_iter().filter(|&hash| self.digits(hash).is_some()).map(Hash::name)
+    }
+
+    /// Reads `content` to its end. It is [`Error::ChecksumMismatch`] unless every checksum fits,
+    /// and [`Error::Unsupported`] if the list has only other hashes of this file.
+    pub fn check(&self, content: impl Read) -> Result<()> {
+        if !self.places.has_checksum() {
+            let cause = "the list has no SHA-256 or SHA-512 checksum of it, and other hashes do not count";
+            return Err(Error::Unsupported(cause.into()));
+        }
+        let mut sha256 = self.digits(Hash::Sha256).map(|digits| (Sha256::new(), digits));
+        let mut sha512 = self.digits(Hash::Sha512).map(|digits| (Sha512::new(), digits));
+        for_each_piece(content, |piece| {
+            sha256.iter_mut().for_each(|(hash, _)| hash.update(piece));
+            sha512.iter_mut().for_each(|(hash, _)| hash.update(piece));
+            Ok(())
+        })?;
+        if sha256.is_none_or(fits) && sha512.is_none_or(fits) { Ok(()) } else { Err(Error::ChecksumMismatch) }
+    }
+
+    fn digits(&self, hash: Hash) -> Option<&[u8]> {
+        self.places.digits(&self.text, hash)
+    }
+}
+
+fn fits((hash, digits): (impl Digest, &[u8])) -> bool {
+    hex::encode(hash.finalize()).as_bytes().eq_ignore_ascii_case(digits)
+}
+
+impl fmt::Debug for ChecksumEntry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ChecksumEntry").field("path", &String::from_utf8_lossy(self.path())).finish_non_exhaustive()
+    }
+}

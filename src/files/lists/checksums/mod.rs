@@ -1,0 +1,141 @@
+//! Lists of checksums, as `sha256sum` and `sha512sum` write them.
+//!
+//! A list keeps its text, and its entries and indexes only point into that, so that it takes less
+//! than twice its size in memory.
+
+mod entry;
+mod index;
+mod line;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use entry::ChecksumEntry;
+use entry::Places;
+use index::{Index, out_of_memory};
+
+use super::components::Separators;
+use crate::files::disk::Limit;
+use crate::{Error, Result};
+
+/// The most bytes in a checksum list or a manifest: 256 MiB.
+pub const MAX_LIST_BYTES: usize = Limit::CHECKSUM_LIST.bytes();
+
+/// The entries of a checksum list. Parsing says nothing about trust: verify the list's signature
+/// first, over the same bytes.
+///
+/// ```
+/// let list = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855  empty.txt\n";
+/// let list = qtesla::files::ChecksumList::parse(list)?;
+/// let entry = list.find(b"downloads/empty.txt").expect("listed by its last component");
+/// assert!(entry.check(&b""[..]).is_ok() && entry.check(&b"x"[..]).is_err());
+/// # Ok::<(), qtesla::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct ChecksumList {
+    entries: Vec<ChecksumEntry>,
+    by_path: Index,
+    /// Only the entries with a backslash in their path.
+    by_windows_path: Index,
+}
+
+impl ChecksumList {
+    /// Reads plain and tagged lines, with their escapes. Empty lines and `#` lines are skipped.
+    /// A line of another hash, such as MD5, lists its file but vouches for nothing. Any other line,
+    /// a contradiction or a list without a SHA-256 or SHA-512 line is an error.
+    ///
+    /// `try_from` does the same without copying the text.
+    pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
+        within_limit(text.as_ref())?;
+        Self::try_from(text.as_ref().to_vec())
+    }
+
+    /// Each path once, in the list's order.
+    pub fn entries(&self) -> &[ChecksumEntry] {
+        &self.entries
+    }
+
+    /// The entry with this path (`./` aside), or else an entry that is just its last component.
+    /// [`Listing`](super::Listing) has the fuller rule that the command follows.
+    /// If the list has it only with `\` for `/`, as Windows writes it, that entry is found.
+    pub fn find(&self, path: &[u8]) -> Option<&ChecksumEntry> {
+        let last_component = path.rsplit(|&byte| byte == b'/').next()?;
+        Some(&self.entries[self.position_of(path).or_else(|| self.position_of(last_component))?])
+    }
+
+    /// Whether a file that starts so looks like a list.
+    pub(crate) fn starts(start: &[u8]) -> bool {
+        let lines = start.split(|&byte| byte == b'\n').map(|line| line::read(&mut line.to_vec(), 0..line.len()));
+        lines.filter_map(std::result::Result::transpose).next().is_some_and(|first| first.is_ok())
+    }
+
+    pub(super) fn position_of(&self, path: &[u8]) -> Option<usize> {
+        let path_at = |position: usize| self.entries[position].path();
+        self.by_path.find(path, path_at).or_else(|| self.by_windows_path.find(path, path_at))
+    }
+}
+
+impl TryFrom<Vec<u8>> for ChecksumList {
+    type Error = Error;
+
+    fn try_from(mut text: Vec<u8>) -> Result<Self> {
+        within_limit(&text)?;
+        // Without a byte-order mark, paths are bytes in any encoding, as the file system has them.
+        if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(&text)
+            && let std::borrow::Cow::Owned(decoded) = encoding.decode(&text).0
+        {
+            text = decoded.into_bytes();
+        }
+        let (places, by_path) = read_lines(&mut text)?;
+
+        let (text, mut entries) = (Arc::new(text), Vec::new());
+        entries.try_reserve_exact(places.len()).map_err(out_of_memory)?;
+        entries.extend(places.into_iter().map(|places| ChecksumEntry::new(Arc::clone(&text), places)));
+
+        let mut by_windows_path = Index::new(Separators::SlashAndBackslash);
+        for (position, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.path().contains(&b'\\')) {
+            by_windows_path.find_or_add(entry.path(), position, |position| entries[position].path())?;
+        }
+        Ok(Self { entries, by_path, by_windows_path })
+    }
+}
+
+/// Finds each path and its checksums, and undoes the escapes where they stand.
+fn read_lines(text: &mut [u8]) -> Result<(Vec<Places>, Index)> {
+    let (mut all, mut by_path) = (Vec::<Places>::new(), Index::new(Separators::Slash));
+    let (mut start, mut number, mut first_entry) = (0, 0, None);
+    while start < text.len() {
+        let end = text[start..].iter().position(|&byte| byte == b'\n').map_or(text.len(), |length| start + length);
+        number += 1;
+        let malformed = |cause| Error::Malformed(format!("line {number} {cause}"));
+        if let Some(line) = line::read(text, start..end).map_err(malformed)? {
+            let position = by_path.find_or_add(&text[line.path.clone()], all.len(), |other| all[other].path(text))?;
+            if position == all.len() {
+                all.try_reserve(1).map_err(out_of_memory)?;
+                all.push(Places::of_path(line.path));
+            }
+            if let Some((hash, digits_at)) = line.checksum {
+                all[position].add(text, hash, digits_at).map_err(malformed)?;
+            }
+            first_entry.get_or_insert(number);
+        }
+        start = end + 1;
+    }
+    match first_entry {
+        None => Err(Error::Malformed("the checksum list has no entries".into())),
+        Some(_) if all.iter().any(Places::has_checksum) => Ok((all, by_path)),
+        Some(first) => Err(Error::Malformed(format!(
+            "from line {first} on it has only other hashes than SHA-256 and SHA-512, and those do not count"
+        ))),
+    }
+}
+
+fn within_limit(text: &[u8]) -> Result<()> {
+    Limit::CHECKSUM_LIST.check(text.len() as u64)
+}
+
+impl fmt::Debug for ChecksumList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ChecksumList").field("entries", &self.entries).finish_non_exhaustive()
+    }
+}

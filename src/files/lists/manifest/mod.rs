@@ -1,0 +1,114 @@
+//! The list of what a folder holds.
+
+mod budget;
+mod escape;
+mod syntax;
+
+use std::io::Read;
+
+pub(crate) use budget::Budget;
+pub(crate) use syntax::for_each_entry;
+use syntax::{FORMAT, VERSION, check_heading, meaningful};
+
+use crate::files::disk::Limit;
+use crate::files::hashing::FileDigest;
+use crate::{Error, Result};
+
+/// The files and links of a [`Folder`](crate::files::Folder), by their paths. Parsing says nothing about
+/// trust: [`PathVerifier::manifest`](crate::files::PathVerifier::manifest) gives one that is signed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Manifest {
+    /// In the order of their paths' bytes.
+    pub(crate) entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub(crate) path: Box<[u8]>,
+    pub(crate) content: Content,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Content {
+    File { size: u64, digest: FileDigest },
+    Link { target: Box<[u8]> },
+}
+
+impl Manifest {
+    /// Reads a manifest, and refuses one with a path that leaves the folder or is listed twice.
+    pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
+        Limit::MANIFEST.check(text.as_ref().len() as u64)?;
+        Self::from_reader(text.as_ref())
+    }
+
+    pub(crate) fn from_reader(reader: impl Read) -> Result<Self> {
+        let mut entries = Vec::new();
+        for_each_entry(reader, |entry| entries.push(entry))?;
+        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        match entries.array_windows().find(|[a, b]| a.path == b.path) {
+            Some([twice, _]) => {
+                Err(Error::Malformed(format!("it lists {:?} twice", String::from_utf8_lossy(&twice.path))))
+            }
+            None => Ok(Self { entries }),
+        }
+    }
+
+    /// The text of the file, which is the same for the same content on any machine. It fails past
+    /// [`MAX_LIST_BYTES`](crate::files::MAX_LIST_BYTES), since no reader would take it.
+    pub fn to_text(&self) -> Result<String> {
+        let mut text = self.heading();
+        self.entries.iter().try_for_each(|entry| entry.write(&mut text)).map(|()| text)
+    }
+
+    /// The same, but the entries' memory is given back while the text grows.
+    pub(crate) fn into_text(self) -> Result<String> {
+        let (mut text, mut entries) = (self.heading(), self.entries);
+        entries.reverse();
+        while let Some(entry) = entries.pop() {
+            entry.write(&mut text)?;
+            if entries.len().is_multiple_of(1 << 16) {
+                entries.shrink_to_fit();
+            }
+        }
+        Ok(text)
+    }
+
+    /// With room for the rest.
+    fn heading(&self) -> String {
+        let mut text = String::with_capacity(self.entries.iter().map(|entry| entry.path.len() + 140).sum());
+        text.extend([FORMAT, " ", VERSION, "\n"]);
+        text
+    }
+
+    /// Whether a file that starts so looks like a manifest.
+    pub(crate) fn starts(start: &[u8]) -> bool {
+        let text = encoding_rs::UTF_8.decode(&start[..start.len().min(256)]).0;
+        text.lines().find_map(meaningful).is_some_and(|first| check_heading(first).is_ok())
+    }
+
+    /// The paths of its entries, in order, with `/` between their components.
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+        self.entries.iter().map(|entry| &*entry.path)
+    }
+
+    pub(crate) fn position_of(&self, path: &[u8]) -> Option<usize> {
+        self.entries.binary_search_by(|entry| (*entry.path).cmp(path)).ok()
+    }
+
+    pub(crate) fn content_of(&self, path: &[u8]) -> Option<&Content> {
+        self.position_of(path).map(|position| &self.entries[position].content)
+    }
+
+    /// The positions of the entries below `folder`.
+    pub(crate) fn within(&self, folder: &[u8]) -> std::ops::Range<usize> {
+        let start = [folder, b"/"].concat();
+        let first = self.entries.partition_point(|entry| *entry.path < *start);
+        first..first + self.entries[first..].partition_point(|entry| entry.path.starts_with(&start))
+    }
+
+    /// The bytes in all its files.
+    pub(crate) fn size(&self) -> u64 {
+        let size = |entry: &Entry| if let Content::File { size, .. } = entry.content { size } else { 0 };
+        self.entries.iter().map(size).fold(0, u64::saturating_add)
+    }
+}

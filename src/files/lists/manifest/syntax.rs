@@ -1,0 +1,121 @@
+//! A manifest's lines, as `docs/formats.md` describes them.
+
+use std::fmt::Write;
+use std::io::{BufRead, BufReader, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::budget::check_count;
+use super::{Content, Entry, escape};
+use crate::files::disk::Limit;
+use crate::files::hashing::FileDigest;
+use crate::{Error, Result};
+
+pub(super) const FORMAT: &str = "qtesla manifest";
+pub(super) const VERSION: &str = "1";
+
+/// Reads a manifest a line at a time, so that it need not be in memory.
+pub(crate) fn for_each_entry(reader: impl Read, mut take: impl FnMut(Entry)) -> Result<()> {
+    let mut limited = reader.take(Limit::MANIFEST.bytes() as u64 + 1);
+    let mut lines =
+        BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&mut limited));
+    let (mut bytes, mut has_heading, mut count, mut ends_in_link) = (Vec::new(), false, 0, false);
+    let mut read_lines = || {
+        for number in 1.. {
+            bytes.clear();
+            if lines.read_until(b'\n', &mut bytes)? == 0 {
+                break;
+            }
+            let text =
+                str::from_utf8(&bytes).map_err(|_| Error::Malformed("it is no manifest: it is not UTF-8".into()))?;
+            match meaningful(text) {
+                None => {}
+                Some(heading) if !has_heading => has_heading = check_heading(heading).map(|()| true)?,
+                Some(line) => {
+                    let entry =
+                        Entry::parse(line).map_err(|cause| Error::Malformed(format!("line {number} {cause}")))?;
+                    (count, ends_in_link) = (count + 1, matches!(entry.content, Content::Link { .. }));
+                    check_count(count)?;
+                    take(entry);
+                }
+            }
+            if ends_in_link && !text.ends_with('\n') {
+                return Err(Error::Malformed("its last line has no line end, so it may be cut short".into()));
+            }
+        }
+        match (has_heading, count) {
+            (false, _) => check_heading(""),
+            (true, 0) => Err(Error::Malformed("the manifest has no entries".into())),
+            (true, _) => Ok(()),
+        }
+    };
+    let outcome = read_lines();
+    Limit::MANIFEST.check(Limit::MANIFEST.bytes() as u64 + 1 - limited.limit()).and(outcome)
+}
+
+/// A line without the white space around it, unless it is empty or a comment.
+pub(super) fn meaningful(line: &str) -> Option<&str> {
+    Some(line.trim_ascii()).filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+impl Entry {
+    /// `PATH SIZE DIGEST` or `PATH -> TARGET`.
+    fn parse(line: &str) -> std::result::Result<Self, &'static str> {
+        let not_an_entry = "is not a path with a size and a whole digest, or with a link's target; it may be cut short";
+        let bad_escape = "has a backslash that is not followed by x and two hexadecimal digits";
+        let (rest, last) = line.rsplit_once(' ').ok_or(not_an_entry)?;
+        let (path, middle) = rest.rsplit_once(' ').ok_or(not_an_entry)?;
+        let content = match middle {
+            "->" => Content::Link { target: escape::read(last).ok_or(bad_escape)? },
+            size => {
+                let mut digest = [0; 64];
+                base16ct::mixed::decode(last, &mut digest)
+                    .ok()
+                    .filter(|bytes| bytes.len() == 64)
+                    .ok_or(not_an_entry)?;
+                Content::File { size: size.parse().map_err(|_| not_an_entry)?, digest: FileDigest(digest) }
+            }
+        };
+
+        let path = escape::read(path).ok_or(bad_escape)?;
+        let mut components = path.split(|&byte| byte == b'/');
+        if path.starts_with(b"/") {
+            Err("has an absolute path")
+        } else if components.clone().any(|component| component == b"..") {
+            Err("has a path with .., which could lead out of the folder")
+        } else if path.contains(&0) || components.any(|component| matches!(component, b"" | b".")) {
+            Err("has a path with a zero byte, or with a component that is empty or a dot")
+        } else {
+            Ok(Self { path, content })
+        }
+    }
+
+    pub(super) fn write(&self, text: &mut String) -> Result<()> {
+        escape::write_path(&self.path, text);
+        match &self.content {
+            Content::File { size, digest } => {
+                // Unlike `hex`, this crate works on many digits at once, which a million lines notice.
+                let mut digits = [0; 128];
+                let digits = base16ct::lower::encode_str(digest.as_bytes(), &mut digits).expect("there is room");
+                let _ = write!(text, " {size} {digits}");
+            }
+            Content::Link { target } => {
+                text.push_str(" -> ");
+                escape::write_word(target, text);
+            }
+        }
+        text.push('\n');
+        Limit::MANIFEST.check(text.len() as u64)
+    }
+}
+
+pub(super) fn check_heading(line: &str) -> Result<()> {
+    if line.contains('\r') {
+        return Err(Error::Malformed("it has a carriage return within a line; lines must end in LF or CRLF".into()));
+    }
+    match line.rsplit_once(' ').filter(|(format, _)| format.eq_ignore_ascii_case(FORMAT)) {
+        Some((_, VERSION)) => Ok(()),
+        Some((_, version)) => Err(Error::NewerFormat(format!("manifest version {version:.20}"))),
+        None => Err(Error::Malformed(format!("it is no manifest: its first line is not \"{FORMAT} {VERSION}\""))),
+    }
+}

@@ -1,0 +1,11 @@
+//! Manifests and checksum lists, and finding a file in one. Nothing here says whom to trust.
+
+mod checksums;
+mod components;
+mod listing;
+pub(super) mod manifest;
+pub(super) mod slips;
+
+pub use checksums::{ChecksumEntry, ChecksumList, MAX_LIST_BYTES};
+pub use listing::{ListedFile, Listing};
+pub use manifest::Manifest;

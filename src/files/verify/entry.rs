@@ -1,0 +1,93 @@
+//! One entry of a list that has verified, and the slips that make its file fail.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+
+use super::VerifiedList;
+use crate::files::disk::{Place, paths};
+use crate::files::lists::{ListedFile, slips};
+use crate::{Code, Error};
+
+/// Each search reads a whole folder, and there may be a million missing files.
+const MOST_SEARCHES: usize = 100;
+
+/// An entry of a [`VerifiedList`], for [`PathVerifier::entry`](super::PathVerifier::entry) to check a file against.
+#[derive(Clone, Copy)]
+pub struct VerifiedEntry<'a> {
+    pub(super) list: &'a VerifiedList,
+    pub(super) listed: ListedFile<'a>,
+}
+
+impl<'a> VerifiedEntry<'a> {
+    /// The path as listed.
+    pub fn path(self) -> &'a [u8] {
+        self.listed.path()
+    }
+
+    /// The file that it stands for, from the working directory. That is never a pipe or standard input.
+    pub fn place(self) -> Place {
+        self.file_named(self.path()).into()
+    }
+
+    /// Whether nothing is at its [place](Self::place).
+    pub fn is_missing(self) -> bool {
+        let is_absent = |listed| matches!(self.file_named(listed).try_exists(), Ok(false));
+        // A name may really end in a space. But if an editor added it, the file must not be passed over.
+        is_absent(self.path()) && (self.path() == self.path().trim_ascii() || is_absent(self.path().trim_ascii()))
+    }
+
+    /// Where its file may be, if it is [missing](Self::is_missing).
+    pub fn whereabouts(self) -> Option<String> {
+        let (folder, file) = (paths::folder_of(self.list.origin.place.path()), self.file_named(self.path()));
+        if folder.join(&file).exists() {
+            return Some(format!("{} exists beside the list, so run this in {}", file.display(), folder.display()));
+        }
+        if self.list.searches.fetch_add(1, Ordering::Relaxed) >= MOST_SEARCHES {
+            return None;
+        }
+        let absent = file.ancestors().take_while(|path| *path != "" && !path.exists()).last()?;
+        let name = absent.file_name()?.as_encoded_bytes();
+        let mut neighbours = paths::folder_of(absent).read_dir().ok()?.flatten();
+        neighbours.find_map(|neighbour| slips::in_names(name, neighbour.file_name().as_encoded_bytes()))
+    }
+
+    pub(super) fn explain_absence(self, cause: &Error, file: &Place) -> Option<String> {
+        (Code::of(cause) == Code::Missing && *file == self.place()).then(|| self.whereabouts()).flatten()
+    }
+
+    pub(super) fn explain(
+        self,
+        cause: &Error,
+        file: &Place,
+        content: impl FnOnce() -> Option<Vec<u8>>,
+    ) -> Option<String> {
+        if !matches!(cause, Error::ChecksumMismatch | Error::WrongSize { .. }) {
+            return None;
+        }
+        let origin = &self.list.origin;
+        if *file == self.place() && (file.is_same_file(&origin.place) || file.is_same_file(&origin.signature)) {
+            return Some("a list cannot hold its own checksum or its signature's, so leave those out of it".into());
+        }
+        let slip =
+            content().and_then(|content| slips::in_content(&content, |original| self.listed.check(original).is_ok()));
+        // A plain line does not name its hash.
+        let read_as = || format!("its line was read as {}", self.listed.hashes().join(" and "));
+        slip.or_else(|| (!self.list.is_manifest()).then(read_as))
+    }
+
+    /// In a checksum list a backslash is a separator, as on Windows, unless a file really has that name.
+    fn file_named(self, listed: &[u8]) -> PathBuf {
+        let as_listed = paths::from_bytes(listed);
+        if self.list.is_manifest() || !listed.contains(&b'\\') || as_listed.symlink_metadata().is_ok() {
+            return as_listed;
+        }
+        paths::from_bytes(&listed.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect::<Vec<_>>())
+    }
+}
+
+impl fmt::Debug for VerifiedEntry<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("VerifiedEntry").field(&self.listed).finish()
+    }
+}
