@@ -3,8 +3,13 @@
 set -euo pipefail
 here=$(dirname "$0")
 
+# The runner obeys a line that starts with ::, and one with ##[ anywhere. A file's name could hold either.
+as_text() {
+  LC_ALL=C sed 's/^\([^[:alnum:]:]*\)::/\1\\::/; s/##\[/##\\[/g'
+}
+
 fail() {
-  echo "qtesla action: $1" >&2
+  printf 'qtesla action: %s\n' "${1//[$'\r\n']/ }" | as_text >&2
   exit 2
 }
 
@@ -28,16 +33,49 @@ add_option --manifest "$INPUT_MANIFEST"
 add_option --threshold "$INPUT_THRESHOLD"
 
 files=()
-while IFS= read -r pattern; do
-  if [ -e "$pattern" ]; then
-    files+=("$pattern")
+ancestors=(/dev/null)
+shopt -s dotglob nullglob
+
+# Usage: expand FOLDER/ PATTERN. It adds what matches to `files`. The pattern is never split or run,
+# and `**` spans any depth, which this bash does not know by itself.
+expand() {
+  local folder=$1 first=${2%%/*} rest='' path IFS=''
+  [[ $2 != */* ]] || rest=/${2#*/}
+  if [[ $first == '**' && $rest == /?* ]]; then
+    expand "$folder" "${rest#/}"
+    descend "$folder" "$2"
+  elif [[ $first == '**'[!*]* ]]; then
+    expand "$folder" "**/${2#?}"
+  elif [[ $first == *'**'* && $first != '**' ]]; then
+    expand "$folder" "${first/\*\*/*}$rest"
+    expand "$folder" "${first/\*\*/*/**/*}$rest"
   else
-    # Only expanded, never split or run. One that matches nothing stays, and fails to verify.
-    IFS=''
-    # shellcheck disable=SC2206
-    files+=($pattern)
-    unset IFS
+    for path in "$folder"${first:-""}; do
+      if [ -n "$rest" ]; then
+        [ ! -d "$path/" ] || expand "$path/" "${rest#/}"
+      elif [ -e "$path" ] || [ -L "$path" ]; then
+        files+=("$path")
+      fi
+    done
   fi
+}
+
+# Expands the pattern in each subfolder, but for one that has matched whole, or that a link leads back to.
+descend() {
+  local ancestors=("${ancestors[@]}" "${1:-.}") path ancestor
+  [ -r "${1:-.}" ] || fail "the folder $1 cannot be read"
+  for path in "$1"*/; do
+    for ancestor in "${ancestors[@]}"; do [ ! "$path" -ef "$ancestor" ] || continue 2; done
+    # shellcheck disable=SC2053 # It is a pattern.
+    [[ ${path#"$1"} == ${2#*/}/ && ${2#*/} != */* ]] || expand "$path" "$2"
+  done
+}
+
+while IFS= read -r pattern; do
+  before=${#files[@]}
+  [ -e "$pattern" ] || expand '' "$pattern"
+  # One that matches nothing stays, and fails to verify.
+  [ ${#files[@]} -gt "$before" ] || files+=("$pattern")
 done < <(lines "$INPUT_FILES")
 
 if [ ${#files[@]} -gt 0 ] && [ "$INPUT_PUBLIC_KEY" = unset ]; then fail 'files needs public-key'; fi
@@ -52,4 +90,7 @@ options=(--from "${base:-$RELEASES/v${version#v}}" --version "$version" --to "$f
 sh "$here/install.sh" "${options[@]}"
 echo "$folder" >> "$GITHUB_PATH"
 
-[ ${#files[@]} = 0 ] || "$folder/qtesla" verify "${checks[@]}" -- "${files[@]}"
+[ ${#files[@]} -gt 0 ] || exit 0
+# A file that is named - is not standard input.
+for i in "${!files[@]}"; do [ "${files[i]}" != - ] || files[i]=./-; done
+{ "$folder/qtesla" verify "${checks[@]}" -- "${files[@]}" 2>&1 >&3 | as_text >&2; } 3>&1 | as_text

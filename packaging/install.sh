@@ -1,6 +1,8 @@
 #!/bin/sh
-# Installs a release of qtesla. It needs only a POSIX shell, curl or wget, and tar or unzip.
-set -eu
+# Installs a release of qtesla. It needs a POSIX shell with its basic tools, curl or wget, and tar or unzip.
+set -euf
+line_end='
+'
 
 usage='Usage: sh install.sh --from URL [--sha256 DIGEST] [--version VERSION] [--to FOLDER]
 
@@ -31,8 +33,8 @@ read_options() {
     shift
     case $option in
       --from) base=${value%/} ;;
-      --sha256) pinned=$(as_digest "$value") ;;
-      --version) version=${value#v} ;;
+      --sha256) pinned=${value:-empty} value=$pinned ;;
+      --version) value=${value#v} version=$value ;;
       --to) folder=$value ;;
       *) fail 2 "there is no option $option; see --help" ;;
     esac
@@ -43,11 +45,30 @@ read_options() {
     https://* | http://* | file://*) ;;
     *) fail 2 '--from must give an address that starts with https://, http:// or file://; see --help' ;;
   esac
+  # A shell leaves the tilde of --to=~/bin alone.
+  case $folder in
+    \~ | \~/*)
+      [ -n "${HOME-}" ] || fail 3 'HOME is not set, so ~ means nothing'
+      folder=$HOME${folder#?}
+      ;;
+    \~*) fail 2 "--to takes no other user's ~; give the whole path" ;;
+  esac
+}
+
+need() {
+  for tool; do
+    has "$tool" || fail 3 "$tool is needed, but is not installed"
+  done
 }
 
 # It also takes a digest as hosts show it, with sha256: before it, or a whole line of SHA256SUMS.
 as_digest() {
-  digest=$(printf '%s\n' "$1" | tr 'A-Z\r' 'a-z ' | awk 'NF { sub(/^[ \t]*sha256:/, ""); print $1 }')
+  words=$(printf '%s\n' "$1" | tr 'A-Z\r:' 'a-z  ' | grep '[^[:space:]]') || words=''
+  case $words in *"$line_end"*) words='' ;; esac
+  # shellcheck disable=SC2086 # Its words are wanted.
+  set -- $words ''
+  [ "$1" != sha256 ] || shift
+  digest=$1
   case $digest in *[!0-9a-f]*) digest='' ;; esac
   [ ${#digest} = 64 ] || fail 2 '--sha256 must give one digest of 64 hexadecimal digits'
   echo "$digest"
@@ -67,21 +88,63 @@ choose_platform() {
   esac
 }
 
-# Messages leave out the address, which may hold a mirror's password.
-download() {
-  if has curl; then
-    curl --fail --silent --show-error --location --proto-redir "=https,${base%%:*}" --connect-timeout 20 \
-      --speed-time 30 --retry 2 --max-filesize 100000000 --output "$scratch/$1" "$base/$1"
-  elif has wget; then
-    # No -T: the BusyBox of Debian 12 crashes on it.
-    wget -q -O "$scratch/$1" "$base/$1"
-  else
-    fail 3 'curl or wget is needed'
-  fi || fail 3 "$1 could not be downloaded"
+need_tools() {
+  need mktemp mkdir cp chmod mv rm
+  case $ending in *.zip) need unzip ;; *) need tar gzip ;; esac
+  has sha256sum || has shasum || fail 3 'sha256sum or shasum is needed'
+  case $base in file://*) ;; *) has curl || has wget || fail 3 'curl or wget is needed' ;; esac
 }
 
-digest_of() {
-  if has sha256sum; then sha256sum; else shasum -a 256; fi < "$scratch/$1" | cut -c 1-64
+# The path of a file:// address: as it is written, or else with each %NN undone.
+local_folder() {
+  rest=${base#file://} && rest=${rest#localhost}
+  [ -d "$rest" ] || while case $rest in *%[0-9a-fA-F][0-9a-fA-F]*) ;; *) false ;; esac; do
+    printf %s "${rest%%\%[0-9a-fA-F][0-9a-fA-F]*}"
+    rest=${rest#"${rest%%\%[0-9a-fA-F][0-9a-fA-F]*}"%}
+    printf %b "\\0$(printf %o "0x${rest%"${rest#??}"}")"
+    rest=${rest#??}
+  done
+  printf %s "$rest"
+}
+
+try_download() {
+  if has curl; then
+    curl --fail --silent --show-error --location --proto-redir "=https,${base%%:*}" --connect-timeout 20 \
+      --speed-time 30 --max-filesize 100000000 --output "$scratch/$1" "$base/$1"
+  else
+    # No -T: the BusyBox of Debian 12 crashes on it.
+    has wget && wget -q -O "$scratch/$1" "$base/$1"
+  fi
+}
+
+# Messages leave out the address, which may hold a mirror's password.
+download() {
+  case $base in
+    # On Windows, only curl knows an address with a drive.
+    file://*) cp -- "$(local_folder)/$1" "$scratch/$1" || { has curl && try_download "$1"; } ;;
+    *) try_download "$1" || { sleep 1; try_download "$1"; } || { sleep 2; try_download "$1"; } ;;
+  esac || fail 3 "$1 could not be downloaded"
+}
+
+# Sets `found`, and not its output: a failure must not pass for a wrong digest.
+find_digest() {
+  found=$(if has sha256sum; then sha256sum; else shasum -a 256; fi < "$scratch/$1") || found=''
+  found=${found%% *}
+  [ ${#found} = 64 ] || fail 3 "the digest of $1 could not be computed"
+}
+
+# What stands in for a pinned digest.
+trust_without_pin() {
+  case $base in
+    file://*) echo 'so the folder is trusted' ;;
+    *) if ! has curl && wget --help 2>&1 | grep -q BusyBox; then
+      echo "and BusyBox's wget may check no certificate, so not even the server is known"
+    elif [ "${base%%:*}" = http ]; then
+      echo 'and http has no certificate, so not even the server is known'
+    else
+      echo 'so the server is trusted'
+    fi ;;
+  esac
 }
 
 # Finds this system's line, whatever a mirror's editor did to the list.
@@ -98,9 +161,10 @@ check_pins() {
   if [ -n "$version" ] && [ "$archive" != "qtesla-$version-$ending" ]; then
     fail 1 "the release there has $archive, which is not version $version"
   fi
+  find_digest SHA256SUMS
   if [ -z "$pinned" ]; then
-    echo "install.sh: no digest is pinned, so the server is trusted; that of SHA256SUMS is $(digest_of SHA256SUMS)" >&2
-  elif [ "$pinned" != "$listed" ] && [ "$pinned" != "$(digest_of SHA256SUMS)" ]; then
+    echo "install.sh: no digest is pinned, $(trust_without_pin); that of SHA256SUMS is $found" >&2
+  elif [ "$pinned" != "$listed" ] && [ "$pinned" != "$found" ]; then
     fail 1 "the pinned digest is neither that of SHA256SUMS nor the one that it gives for $archive"
   fi
 }
@@ -124,8 +188,11 @@ install_program() {
 
 main() {
   read_options "$@"
+  need uname tr grep
+  [ -z "$pinned" ] || pinned=$(as_digest "$pinned")
   choose_platform
-  scratch=$(mktemp -d) staging=''
+  need_tools
+  scratch=$(mktemp -d) staging='' || fail 3 "no temporary folder could be made in ${TMPDIR:-/tmp}"
   trap 'rm -rf "$scratch" ${staging:+"$staging"}' EXIT
   trap 'exit 3' HUP INT TERM
 
@@ -133,7 +200,8 @@ main() {
   find_archive
   check_pins
   download "$archive"
-  [ "$(digest_of "$archive")" = "$listed" ] || fail 1 "$archive does not have the digest that SHA256SUMS gives"
+  find_digest "$archive"
+  [ "$found" = "$listed" ] || fail 1 "$archive does not have the digest that SHA256SUMS gives"
   install_program
 }
 

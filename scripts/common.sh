@@ -25,9 +25,9 @@ compare() {
   for _ in $(seq "$rounds"); do
     hyperfine --shell none --runs "$runs" --export-csv times.csv "${@:3}" &> hyperfine.log
     tail -n +2 times.csv | awk -F, '{ time = $(NF - 4) } NR == 1 { first = time } { print NR, 1000 * time, first / time }'
-  done > rounds
+  done > rounds.txt
   median() {
-    awk -v command="$1" -v column="$2" '$1 == command { print $column }' rounds | sort -g | sed -n "$((rounds / 2 + 1))p"
+    awk -v command="$1" -v column="$2" '$1 == command { print $column }' rounds.txt | sort -g | sed -n "$((rounds / 2 + 1))p"
   }
   for i in $(seq $(($# - 2))); do
     printf '%9.2f ms %6.2f  %s\n' "$(median "$i" 2)" "$(median "$i" 3)" "${*:i+2:1}"

@@ -19,7 +19,7 @@ use std::str::FromStr;
 use signature::rand_core::TryCryptoRng;
 
 use crate::core::newhope::{self, params};
-use crate::keys::random_bytes;
+use crate::keys::{loosely, random_bytes};
 use crate::secret::Buffer;
 use crate::{Engine, Error, Result};
 
@@ -76,7 +76,7 @@ impl FromStr for Algorithm {
 
     fn from_str(text: &str) -> Result<Self> {
         let unknown = || Error::UnknownAlgorithm("unknown key exchange; the known ones are NewHope and JarJar".into());
-        Self::all().find(|set| set.params().name.eq_ignore_ascii_case(text.trim())).ok_or_else(unknown)
+        Self::all().find(|set| loosely(set.params().name) == loosely(text)).ok_or_else(unknown)
     }
 }
 

@@ -38,12 +38,16 @@
 //! |---|---|
 //! | many messages with one key | [`SigningKey::prepare`], [`VerifyingKey::prepare`] |
 //! | a message in pieces | [`MessageStream`] |
-//! | signing files and folders as the `qtesla` command does | [`files`], [`files::Folder`] |
-//! | a download as it arrives | [`files::Digester`], [`files::Listing`] |
+//! | signing files and folders as the `qtesla` command does | [`files::FileSigner::sign_path`], [`files`] |
+//! | one download, against a signed manifest | [`files::TrustedKeys::verify_download`] |
+//! | a download as it arrives | [`files::Digester`], [`files::VerifiedList`] |
 //! | NewHope key exchange | [`kex`] |
 //! | threads, or another back end | [`Engine`] |
 //!
 //! The keys also implement the traits of the [`signature`] crate.
+//!
+//! In an optimized build, a thread needs a stack of 128 KiB for qTESLA, TESLA and TESLA#, and of
+//! 512 KiB for ML-DSA. Rust's own threads have 2 MiB; one that C or Java starts may have less.
 
 mod core;
 mod encoding;

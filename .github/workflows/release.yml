@@ -35,7 +35,7 @@ jobs:
           done
           cd target/smoke
           ../../.ci/smoke ../macos/aarch64
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: macos
           path: target/macos
@@ -50,7 +50,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           name: macos
           path: target/macos
@@ -60,7 +60,7 @@ jobs:
           git config --global --add safe.directory '*'
           scripts/dist aarch64-macos=target/macos/aarch64 x86_64-macos=target/macos/x86_64
       - run: scripts/check-dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: dist
           path: target/dist
@@ -74,7 +74,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           name: dist
           path: dist

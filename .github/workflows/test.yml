@@ -13,6 +13,10 @@ defaults:
   run:
     shell: bash
 
+# A newer clippy has new lints, so Rust changes only with this line.
+env:
+  RUSTUP_TOOLCHAIN: 1.95.0
+
 jobs:
   linux:
     runs-on: ubuntu-24.04
@@ -21,6 +25,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: .ci/run
 
   # tests/cli needs Linux's tools, so here the command gets a shorter trial.
@@ -35,6 +40,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: cargo test --locked --lib --bins --test known_answers --test library
       - run: cargo test --locked --test known_answers -- --ignored
       - run: cargo test --locked --doc

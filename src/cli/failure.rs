@@ -67,6 +67,9 @@ impl From<&Error> for Failure {
             Error::WrongName { .. } => {
                 failure().with_remedy("if that is right, give the signed name with --name, or pass --any-name")
             }
+            Error::TooFewSigners { is_within_reach: false, .. } => {
+                failure().with_remedy("lower --threshold, or trust more keys with -p")
+            }
             Error::AmbiguousEntry(_) => failure().with_remedy("say which with --entry"),
             _ => failure(),
         }

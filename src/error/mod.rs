@@ -93,7 +93,11 @@ pub enum Error {
     },
 
     /// Fewer trusted keys have signed than are needed.
-    #[error("only {found} of the {needed} required keys made a valid signature: {}", account(counted, refused))]
+    #[error(
+        "{}only {found} of the {needed} required keys made a valid signature: {}",
+        if *is_within_reach { "" } else { "the threshold is more than the trusted keys, so no file can meet it; " },
+        account(counted, refused)
+    )]
     #[non_exhaustive]
     TooFewSigners {
         /// The distinct trusted keys with a valid signature.
@@ -104,6 +108,8 @@ pub enum Error {
         counted: Vec<KeyName>,
         /// The other trusted or revoked signers, and why theirs did not.
         refused: Vec<(KeyName, Error)>,
+        /// Whether there are as many trusted keys as are needed, each counted once and none revoked.
+        is_within_reach: bool,
     },
 
     /// No trusted key has a pinned fingerprint.

@@ -17,7 +17,7 @@ fn schemes() -> impl Iterator<Item = &'static dyn Scheme> {
 
 /// A parameter set of a signature scheme, alone or paired with Ed25519.
 ///
-/// Parsing ignores letter case, and `qTESLA-` may be left out. The default is qTESLA-p-III.
+/// Parsing ignores letter case, dashes and underscores, and `qTESLA-` may be left out. The default is qTESLA-p-III.
 ///
 /// ```
 /// let algorithm: qtesla::Algorithm = "p-i".parse()?;
@@ -163,7 +163,7 @@ impl FromStr for Algorithm {
     fn from_str(text: &str) -> Result<Self> {
         let is_named = |algorithm: &Self| {
             let name = algorithm.to_string();
-            [&name, name.trim_start_matches("qTESLA-")].iter().any(|name| name.eq_ignore_ascii_case(text.trim()))
+            [&name, name.trim_start_matches("qTESLA-")].iter().any(|name| loosely(name) == loosely(text))
         };
         Self::all_with_hybrids().find(is_named).ok_or_else(|| {
             let known: Vec<_> = Self::all().map(|algorithm| algorithm.to_string()).collect();
@@ -174,4 +174,9 @@ impl FromStr for Algorithm {
             ))
         })
     }
+}
+
+/// A set's name without what people spell differently.
+pub(crate) fn loosely(name: &str) -> String {
+    name.trim().replace(['-', '_', ' '], "").to_ascii_lowercase()
 }

@@ -13,6 +13,7 @@ mod traits;
 mod verifying;
 
 pub use algorithm::Algorithm;
+pub(crate) use algorithm::loosely;
 pub use fingerprint::{Fingerprint, KeyName};
 pub(crate) use message::{FILE_SIGNATURE_PREFIX, Message};
 pub use random::Randomness;

@@ -130,6 +130,15 @@ fn plot_names_every_set_and_replaces_only_an_earlier_plot() {
 #[test]
 #[ignore = "slow; .ci/run runs it"]
 fn run_that_is_kept_from_the_processor_is_called_noisy() {
-    let pausing = "qtesla bench -a JarJar & while kill -STOP $! 2> /dev/null; do sleep 0.05; kill -CONT $!; sleep 0.05; done; wait $!";
-    Sandbox::empty().ok(pausing).says("disturbed");
+    let pauses = "while kill -STOP $! 2> /dev/null; do sleep 0.05; kill -CONT $! || true; sleep 0.05; done; wait $!";
+    let s = Sandbox::empty();
+    let ran = s.ok(&format!("qtesla bench -a JarJar --json --plot p.svg & {pauses}")).says("disturbed");
+    assert!(ran.json()[0]["disturbed"].is_string() && s.read("p.svg").contains("disturbed this run"));
+}
+
+#[test]
+fn heading_names_the_back_end_that_ran_and_a_plot_its_format() {
+    let s = Sandbox::empty();
+    let ran = s.ok("qtesla bench -a ML-DSA-65 --backend portable --iterations 1 --plot speed.png");
+    assert!(ran.says("speed.png will hold SVG").never_shows("portable").stdout.contains("libcrux-ml-dsa back end"));
 }

@@ -163,6 +163,21 @@ fn file_that_changes_while_it_is_read_is_status_3() {
 }
 
 #[test]
+#[ignore = "reads gibibytes; .ci/run runs it"]
+fn extended_attribute_that_is_set_while_a_file_is_read_is_no_change() {
+    use xattr::FileExt;
+    let s = Sandbox::new();
+    if xattr::set(s.path("a"), "user.probe", b"").is_err() {
+        return writeln!(std::io::stderr(), "NOT RUN: this file system has no extended attributes").unwrap();
+    }
+    s.ok("mkdir folder; touch huge; ln huge folder");
+    for command in ["sign -k k.key", "verify -p k.pub", "sign --raw -k k.key", "sign -k k.key folder"] {
+        let set = |file: &File| file.set_xattr("user.seen", command.as_bytes()).unwrap();
+        assert_eq!(while_reading(&s, command, 1 << 28, &set).0, Some(0), "{command}");
+    }
+}
+
+#[test]
 fn wait_for_a_lock_is_announced_and_a_signal_ends_it_unless_it_is_ignored() {
     let s = Sandbox::new();
     let waiting = "exec 9< a.qsig; flock 9; qtesla sign -k k.key a 2> log 9<&- &
@@ -197,6 +212,7 @@ fn core_dumps_are_off_before_the_key_is_read() {
 
 /// In a copy of the binary, the product s·c returns at once, so that signing computes a wrong z.
 #[test]
+#[ignore = "needs objdump; .ci/run runs it"]
 #[cfg(target_arch = "x86_64")]
 fn corrupted_signature_is_never_written() {
     const RETURN: u8 = 0xc3;

@@ -73,7 +73,8 @@ fn manifest_inside_its_folder_leaves_out_itself_and_its_signature() {
     s.ok("cd dist; for again in 1 2; do qtesla sign -k ../k.key --manifest arm64/M .; done; cmp arm64/M ../dist.manifest");
     s.ok(&format!("{VERIFY} --manifest $PWD/dist/arm64/../arm64/M"));
     s.run(&format!("touch dist/arm64/M.qsig.qsig; {VERIFY} --manifest dist/arm64/M")).exits(1);
-    s.refuses(&format!("mkfifo dist/P; {VERIFY} --manifest dist/P"), 3, "regular file");
+    s.ok("mkfifo dist/P");
+    s.refuses(&format!("{VERIFY} --manifest dist/P"), 3, "regular file");
     s.ok("rm dist/P; cp k.key dist; qtesla sign -k dist/k.key dist").says("do not publish");
 }
 

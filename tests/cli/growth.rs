@@ -58,3 +58,18 @@ fn file_with_no_trusted_signer_is_not_read() {
         s.refuses(&capped(32, 2, &format!("qtesla verify -p other.pub {file}")), 1, "trusted keys are");
     }
 }
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn trusted_keys_take_linear_time() {
+    let s = Sandbox::new();
+    s.ok("mkdir keys; cp k.pub keys");
+    // Any bytes are an ML-DSA key.
+    let set: qtesla::Algorithm = "ML-DSA-65".parse().unwrap();
+    let key =
+        |i: u32| qtesla::VerifyingKey::from_bytes(set, &i.to_le_bytes().repeat(set.public_key_len() / 4)).unwrap();
+    for file in 0..40 {
+        s.write(&format!("keys/{file}.pub"), (0..4000).map(|i| key(4000 * file + i).to_armor()).collect::<String>());
+    }
+    s.ok(&capped(1024, 20, "qtesla verify -p keys a"));
+}

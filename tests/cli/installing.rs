@@ -48,13 +48,14 @@ impl Release {
     }
 }
 
-/// Under `/cut/`, an archive breaks off halfway.
+/// Under `/cut/`, an archive breaks off halfway. A file `fail` makes one request fail.
 fn answer(mut client: TcpStream, folder: &Path) {
     let head: Vec<_> =
         BufReader::new(&client).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
     let path = head[0].split(' ').nth(1).unwrap();
     let is_cut = path.starts_with("/cut/") && path.ends_with(".gz");
     let (status, body) = match std::fs::read(folder.join(&path.trim_start_matches("/cut")[1..])) {
+        _ if std::fs::remove_file(folder.join("fail")).is_ok() => ("503 Service Unavailable", Vec::new()),
         Ok(body) => ("200 OK", body),
         Err(_) => ("404 Not Found", b"not here".into()),
     };
@@ -119,6 +120,8 @@ fn failed_installation_installs_nothing_and_keeps_the_earlier_one() {
         (release.install("v1.2.3", "--sha256 ''"), 2, "64 hexadecimal digits"),
         (release.install("v1.2.3", "--sha256"), 2, "64 hexadecimal digits"),
         (release.install("v1.2.3", "--version ''"), 2, "is empty"),
+        (release.install("v1.2.3", "--version v"), 2, "is empty"),
+        (release.install("v1.2.3", "--to=~somebody/bin"), 2, "whole path"),
         (release.install("cut/v1.2.3", &pinned), 3, ".tar.gz could not be downloaded"),
         (release.install("v9", &pinned), 3, "SHA256SUMS could not be downloaded"),
         (release.install("page", ""), 3, "lists no archive"),
@@ -169,4 +172,76 @@ fn action_fails_closed_and_takes_its_inputs_as_text() {
         s.run(&release.action(&format!("INPUT_PUBLIC_KEY=k.pub INPUT_FILES={files}"))).exits(3);
     }
     assert!(!s.path("ran").exists());
+}
+
+/// A folder of BusyBox's tools, less these.
+fn busybox_without(s: &Sandbox, tools: &str) -> &'static str {
+    s.ok(&format!("rm -rf bin applets; mkdir applets; busybox --install -s applets; cd applets; rm -f {tools}"));
+    // BusyBox's own shell would find the tools that are gone.
+    s.ok("ln -sf $(which dash) applets/sh");
+    "PATH=$PWD/applets"
+}
+
+#[test]
+#[ignore = "needs BusyBox; .ci/run runs it"]
+fn script_needs_no_awk_and_a_missing_tool_or_folder_is_status_3() {
+    let release = Release::new();
+    let (s, install) = (&release.s, release.install("v1.2.3", &format!("--sha256 {}", release.digest())));
+    s.ok(&format!("{} {install}", busybox_without(s, "awk cut sed")));
+    for tool in ["sha256sum", "tar", "gzip", "mktemp", "tr", "grep", "uname", "wget", "cp", "chmod", "mv", "mkdir"] {
+        s.refuses(&format!("{} {install}", busybox_without(s, tool)), 3, tool);
+    }
+    s.refuses(&format!("TMPDIR=nowhere {install}"), 3, "no temporary folder");
+    s.ok("ln -s $(which mkdir) applets; rm applets/sha256sum; ln -s $(which false) applets/sha256sum");
+    s.refuses(&format!("PATH=$PWD/applets {install}"), 3, "could not be computed");
+}
+
+#[test]
+#[ignore = "needs BusyBox and curl; .ci/run runs it"]
+fn script_tries_again_and_reads_any_local_path_with_either_client() {
+    let release = Release::new();
+    let s = &release.s;
+    s.ok("cp -R served/v1.2.3 'my #1 100%? é'");
+    for tools in ["", busybox_without(s, "")] {
+        s.ok(&format!("touch served/fail; {tools} {}; test ! -e served/fail", release.install("v1.2.3", "")))
+            .says("not even the server is known")
+            .says(if tools.is_empty() { "http has no certificate" } else { "BusyBox" });
+        for path in ["'my #1 100%? é'", "my%20%231%20100%25%3F%20%C3%A9"] {
+            s.ok(&format!("HOME=$PWD/home {tools} sh $ROOT/packaging/install.sh --from file://$PWD/{path} --to=~/bin"));
+            s.ok("rm home/bin/qtesla; test ! -e '~'");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs curl; .ci/run runs it"]
+fn action_patterns_reach_any_depth_and_hidden_names() {
+    let release = Release::new();
+    let s = &release.s;
+    let files = ["out/one.tgz", "out/.two.tgz", "out/a/b c/three.tgz", "out/.d/four.tgz"];
+    s.ok("mkdir -p out/{'a/b c',.d,e.tgz}; ln -s .. out/a/up; touch out/e.tgz/inner.tgz");
+    let sign = |file: &str| drop(s.ok(&format!("echo good > '{file}'; qtesla sign -k k.key '{file}' out/e.tgz")));
+    files.into_iter().for_each(sign);
+    for pattern in ["out/**/*.tgz", "out/**.tgz", "$PWD/o*/**/*.tgz"] {
+        let action = release.action(&format!("INPUT_PUBLIC_KEY=k.pub INPUT_FILES=\"{pattern}\""));
+        assert!(s.ok(&action).stdout.contains("out/e.tgz: OK"));
+        for file in files {
+            s.run(&format!("echo changed > '{file}'; {action}")).exits(1).says(file);
+            sign(file);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs curl; .ci/run runs it"]
+fn action_lets_no_name_give_the_runner_a_command() {
+    let release = Release::new();
+    release.s.ok(
+        "mkdir odd; cd odd; touch -- ::stop-commands::x ' ::error::x' 'a##[error]x' ./-; qtesla sign -k ../k.key ./*",
+    );
+    let action =
+        release.action("RUNNER_TEMP=../runner GITHUB_PATH=../runner/path INPUT_PUBLIC_KEY=../k.pub INPUT_FILES='*'");
+    let ran = release.s.ok(&format!("cd odd; {action}")).never_shows("##[");
+    assert_eq!(ran.stdout.matches(": OK\n").count(), 4);
+    assert!(ran.stdout.lines().chain(ran.stderr.lines()).all(|line| !line.trim_start().starts_with("::")), "{ran:?}");
 }

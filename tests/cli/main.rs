@@ -1,6 +1,7 @@
 //! The `qtesla` binary, run as scripts run it.
 #![cfg(all(unix, feature = "cli"))]
 
+mod advice;
 mod bad_files;
 mod bench;
 mod checksums;
@@ -13,6 +14,7 @@ mod freshness;
 mod growth;
 mod installing;
 mod interchange;
+mod interruptions;
 mod json;
 mod key_exchange;
 mod limits;
@@ -21,14 +23,18 @@ mod losses;
 mod manifests;
 mod manual;
 mod messages;
+mod mishaps;
 mod mixups;
 mod ml_dsa;
 mod ordinary_files;
+mod pairs;
 mod passphrases;
 mod people;
 mod release;
+mod revocation;
 mod sandbox;
 mod signing;
 mod terminal;
 mod tools;
 mod verified_output;
+mod waiting;

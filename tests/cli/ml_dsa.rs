@@ -107,3 +107,36 @@ fn raw_message_may_have_256_mib() {
         }
     }
 }
+
+#[test]
+fn pem_and_der_are_imported_without_an_option() {
+    let s = from_cryptography("ML-DSA-65");
+    s.ok("for file in seed.pem seed.der public.der; do qtesla import -o k $file; done; qtesla import -a mldsa65 -o k seed.pem");
+    s.ok("(echo -----BEGIN PUBLIC KEY-----; base64 < public.der; echo -----END PUBLIC KEY-----) > public.pem");
+    s.refuses("qtesla verify -p public.pem message", 3, "qtesla import converts it");
+    s.ok("qtesla import -o k public.pem");
+}
+
+#[test]
+fn seed_without_its_tag_is_read() {
+    let s = from_cryptography("ML-DSA-65");
+    let seed = *std::fs::read(s.path("seed.der")).unwrap().last_chunk::<32>().unwrap();
+    for form in [der(4, &seed), seed.to_vec()] {
+        write_form(&s, "early", &form);
+        s.ok("qtesla import -o k early; qtesla export --format der k.key | cmp - seed.der");
+    }
+}
+
+#[test]
+fn encrypted_or_damaged_key_is_named_in_our_own_words() {
+    let s = from_cryptography("ML-DSA-65");
+    let pbes2 = der(0x30, &der(6, &[0x2a, 0x86, 0x48, 0x86, 0xf7, 0x0d, 1, 5, 0x0d]));
+    s.write("locked.der", der(0x30, &[pbes2, der(4, &[0x5a; 64])].concat()));
+    s.ok("(echo -----BEGIN ENCRYPTED PRIVATE KEY-----; base64 < locked.der; echo -----END ENCRYPTED PRIVATE KEY-----) > locked.pem");
+    for file in ["locked.der", "locked.pem", "--format der locked.pem"] {
+        s.refuses(&format!("qtesla import -o k {file}"), 3, "encrypted PKCS#8").says("openssl pkey -in");
+    }
+    write_form(&s, "bad", &[0xab; 40]);
+    s.refuses("qtesla import -o k bad", 3, "it is damaged").never_shows("ab").never_shows("ASN.1");
+    s.refuses("qtesla import -o k <(head -c 40 seed.der)", 3, "cut short");
+}

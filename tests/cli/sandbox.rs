@@ -103,14 +103,20 @@ impl Sandbox {
         self.write(to, format!("{begin}\n{}\n{end}\n", STANDARD.encode(body)));
     }
 
-    /// The small regular files in the folder, with their contents.
+    /// All that is in the folder and below it: a small file with its content, and the rest described.
     pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
-        let paths = fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().path());
-        let is_small = |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.len() < 1 << 23);
-        // A link to /dev/stdout leads to the log of the tests, if they have one, and that grows.
-        let folder = self.0.path().canonicalize().unwrap();
-        let is_ours = |path: &PathBuf| path.canonicalize().unwrap().starts_with(&folder);
-        paths.filter(is_small).filter(is_ours).map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+        let content = |entry: walkdir::DirEntry| {
+            let (path, metadata) = (entry.path(), entry.path().symlink_metadata().unwrap());
+            let content = match fs::read_link(path) {
+                Ok(target) => format!("a link to {target:?}").into(),
+                _ if metadata.is_file() && metadata.len() < 1 << 23 => fs::read(path).unwrap_or_default(),
+                _ if metadata.is_file() => format!("{} bytes", metadata.len()).into(),
+                _ => format!("{:?}", metadata.is_dir()).into(),
+            };
+            (path.into(), content)
+        };
+        // Some tests nest folders deeper than a path can reach.
+        walkdir::WalkDir::new(&self.0).max_depth(8).into_iter().flatten().map(content).collect()
     }
 }
 
@@ -145,6 +151,19 @@ impl Ran {
     #[track_caller]
     pub fn never_shows(self, text: &str) -> Self {
         assert!(!self.stderr.contains(text) && !self.stdout.contains(text), "{text:?} is in {self:#?}");
+        self
+    }
+
+    /// Asserts that standard error has just one line with this text.
+    #[track_caller]
+    pub fn says_once(self, text: &str) -> Self {
+        assert_eq!(self.stderr.lines().filter(|line| line.contains(text)).count(), 1, "{text:?} in {self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn is_silent(self) -> Self {
+        assert_eq!(self.stderr, "", "{self:#?}");
         self
     }
 

@@ -3,8 +3,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
 
-use qtesla::Engine;
-use qtesla::files::FileDigest;
+use qtesla::files::{Claims, FileDigest, FileSigner};
+use qtesla::{Engine, Randomness};
 
 use crate::key;
 
@@ -38,4 +38,27 @@ fn clone_of_an_engine_does_not_wait_for_a_stalled_pipe() {
         drop(go_on);
         verdict.expect("it waited for the pipe").unwrap();
     });
+}
+
+/// The figures are those of the crate's docs. A stack that is too small ends the whole process.
+#[test]
+fn each_scheme_gets_by_with_the_stack_that_the_docs_give() {
+    for (sets, kibibytes) in [
+        (&["p-III+Ed25519", "III-size", "TESLA#-II", "TESLA-416"][..], 128),
+        (&["ML-DSA-65", "ML-DSA-87+Ed25519"], 512),
+    ] {
+        assert!(include_str!("../../src/lib.rs").contains(&format!("{kibibytes} KiB")));
+        let work = move || {
+            for set in sets {
+                let key = key(set, 1);
+                let signer = FileSigner::new(
+                    &qtesla::SigningKey::from_armor(key.to_armor(None).unwrap(), None).unwrap(),
+                    Randomness::Fresh,
+                );
+                signer.sign(&FileDigest::of_bytes(&[0; 20_000]), &Claims::at(0).unwrap()).unwrap();
+                key.verifying_key().verify(b"", &key.sign(b"").unwrap()).unwrap();
+            }
+        };
+        thread::Builder::new().stack_size(kibibytes << 10).spawn(work).unwrap().join().unwrap();
+    }
 }

@@ -10,8 +10,8 @@ use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use qtesla::files::{Claims, Digester, FileDigest, FileSigner, Folder, Manifest, Policy, TrustedKeys};
-use qtesla::{Engine, Error, Randomness};
+use qtesla::files::{Claims, Digester, FileDigest, FileSigner, Folder, Manifest, PathVerifier, Policy, TrustedKeys};
+use qtesla::{Code, Engine, Error, Randomness};
 use tempfile::TempDir;
 
 use crate::key;
@@ -123,4 +123,44 @@ fn one_call_verifies_a_folder_or_a_file_under_its_own_name() {
     assert_eq!(verdict("dist/sub/app", Policy::default()), Err((at("dist/sub/app.qsig"), "missing")));
     fs::write(at("dist/sub/extra"), "").unwrap();
     assert_eq!(verdict("dist", Policy::default()), Err((at("dist/sub/extra"), "added")));
+}
+
+#[test]
+fn one_call_signs_a_folder_and_one_checks_a_download() {
+    let (root, key) = (TempDir::new().unwrap(), key("p-I", 1));
+    let at = |path: &str| root.path().join(path);
+    for path in ["dist/linux/app", "dist/notes", "downloads/linux/app"] {
+        write(root.path(), path.as_bytes(), &Node::File { size: 9, marked_at: 0 });
+    }
+    let signed = FileSigner::new(&key, Randomness::Fresh).sign_path(at("dist"), &Claims::at(7).unwrap()).unwrap();
+    assert_eq!((signed.signature, signed.manifest), (at("dist.manifest.qsig"), Some(at("dist.manifest"))));
+    assert_eq!((signed.entries, signed.bytes, signed.warnings.iter().count()), (2, 18, 0));
+
+    let (trusted, policy) = (TrustedKeys::from_armor(key.verifying_key().to_armor()).unwrap(), Policy::default());
+    let download = |path| trusted.verify_download(at(path), at("dist.manifest"), &policy).map(|all| all.len());
+    assert_eq!(download("downloads/linux/app").unwrap(), 1);
+    fs::write(at("downloads/linux/app"), [0; 9]).unwrap();
+    assert_eq!(Code::of(&download("downloads/linux/app").unwrap_err()), Code::Changed);
+    assert_eq!(Code::of(&download("dist.manifest").unwrap_err()), Code::Unlisted);
+
+    fs::rename(at("dist/notes"), at("dist/other")).unwrap();
+    let error = PathVerifier::new(&trusted, policy).folder(&Folder::new(&at("dist"))).unwrap_err();
+    assert_eq!(
+        std::error::Error::source(&error).unwrap().to_string(),
+        format!("2 entries fail against {}", at("dist.manifest").display())
+    );
+
+    fs::remove_file(at("dist.manifest")).unwrap();
+    assert!(std::process::Command::new("mkfifo").arg(at("dist.manifest")).status().unwrap().success());
+    assert_eq!(trusted.verify_path(at("dist"), &policy).unwrap_err().code(), "unreadable");
+}
+
+#[test]
+fn default_policy_on_a_digest_shows_the_way() {
+    let (key, digest) = (key("p-I", 1), FileDigest::of_bytes(b""));
+    let claims = Claims::at(7).unwrap().with_name(b"app").unwrap();
+    let signature = FileSigner::new(&key, Randomness::Fresh).sign(&digest, &claims).unwrap();
+    let trusted = TrustedKeys::from_armor(key.verifying_key().to_armor()).unwrap();
+    let error = trusted.verify(&signature, &digest, &Policy::default()).unwrap_err();
+    assert!(error.code() == "name" && error.to_string().contains("ExpectedName::OfFile"), "{error}");
 }

@@ -5,7 +5,7 @@ use qtesla::{Algorithm, Error, SigningKey, VerifyingKey};
 
 use super::key_pair::KeyPairFiles;
 use crate::cli::context::Context;
-use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::file_kind::{FileKind, is_pem_or_der};
 use crate::cli::disk::paths::writer;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::secrets::key_format::{Format, from_hex};
@@ -19,11 +19,11 @@ use crate::cli::secrets::{passphrase, secret_key};
 #[command(after_help = "\
 Examples:
   qtesla import -a p-I -o theirs public.bin
-  qtesla import --format der -o java private.pem")]
+  qtesla import -o java private.pem")]
 pub struct Import {
-    /// The form to read; der takes PEM too
-    #[arg(long, default_value = "raw", ignore_case = true)]
-    format: Format,
+    /// The form to read; der takes PEM too [default: raw, unless the file is PEM or DER]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
 
     /// The key's parameter set [default: qTESLA-p-III, or what the DER says]
     #[arg(short, long, value_name = "SET")]
@@ -55,9 +55,12 @@ impl Import {
         let files = KeyPairFiles::named(&self.output)?;
         secret_key::forbid_core_dumps()?;
         let key = FileKind::ForeignKey.read(&self.file, |bytes| match self.format {
-            Format::Raw => self.unpack(bytes),
-            Format::Hex => self.unpack(&from_hex(bytes)?),
-            Format::Der => self.decode(bytes),
+            Some(Format::Raw) => self.unpack(bytes),
+            Some(Format::Hex) => self.unpack(&from_hex(bytes)?),
+            Some(Format::Der) => self.decode(bytes),
+            None => self
+                .unpack(bytes)
+                .or_else(|failure| if is_pem_or_der(bytes) { self.decode(bytes) } else { Err(failure) }),
         })?;
         let writer = writer(context.passphrase_file.iter().chain([&self.file]));
         match key {

@@ -6,7 +6,7 @@ use qtesla::files::{Output, Writer};
 use qtesla::{SigningKey, VerifyingKey};
 
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::secrets::passphrase::Passphrase;
+use crate::cli::secrets::passphrase::{self, Passphrase};
 use crate::cli::terminal::{print, progress, warnings};
 
 pub struct KeyPairFiles {
@@ -37,6 +37,9 @@ impl KeyPairFiles {
         // The secret key goes first: after a kill between the two, `pubkey` can make the other.
         let (first, second) = (Output::only_copy(&self.secret), Output::public(&self.public));
         warnings::show(&writer.write(&[(&first, secret.as_bytes()), (&second, public.as_bytes())])?, false);
+        if passphrase.is_none() {
+            passphrase::note_if_unused();
+        }
         announce(key.verifying_key())
     }
 

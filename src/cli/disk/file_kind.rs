@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use qtesla::files::{self, ChecksumList, Limit, Place};
-use qtesla::{Algorithm, Error, Kind, VerifyingKey, kex};
+use qtesla::{Algorithm, Error, Kind, VerifyingKey, Zeroizing, kex};
 
 use super::paths::place;
 use crate::cli::failure::{About, Failure, Outcome};
@@ -18,6 +18,8 @@ pub enum FileKind {
     Signature,
     ExchangeState,
     RawSignature,
+    Base64Signature,
+    HexSignature,
     Offer,
     Answer,
     ChecksumList,
@@ -59,13 +61,22 @@ impl FileKind {
         let length = (!bytes.is_ascii()).then_some(bytes.len());
         let is_key_of =
             |set: Algorithm| length.is_some() && [Some(set.public_key_len()), set.secret_key_len()].contains(&length);
+        let is_signature = |length| Algorithm::all().any(|set| set.can_stream() && length == Some(set.signature_len()));
+        let mut digits = Zeroizing::new(Vec::with_capacity(bytes.len()));
+        digits.extend(bytes.iter().filter(|byte| !byte.is_ascii_whitespace() && !b"=\"".contains(byte)));
+        let is_base64 = |digit: &u8| digit.is_ascii_alphanumeric() || b"+/-_".contains(digit);
         let guesses = [
             (ExchangeState, kex::Secret::from_armor(bytes).is_ok()),
             (ChecksumList, ChecksumList::parse(bytes).is_ok()),
             (Manifest, bytes.starts_with(b"qtesla manifest ")),
             (Minisign, bytes.starts_with(b"untrusted comment:")),
-            (ForeignKey, matches!(VerifyingKey::from_der(bytes), Ok(_) | Err(Error::WrongKind { .. }))),
-            (RawSignature, Algorithm::all().any(|set| set.can_stream() && length == Some(set.signature_len()))),
+            (
+                ForeignKey,
+                matches!(VerifyingKey::from_der(bytes), Ok(_) | Err(Error::WrongKind { .. } | Error::Unsupported(_))),
+            ),
+            (RawSignature, is_signature(length)),
+            (HexSignature, digits.iter().all(u8::is_ascii_hexdigit) && is_signature(Some(digits.len() / 2))),
+            (Base64Signature, digits.iter().all(is_base64) && is_signature(Some(digits.len() * 3 / 4))),
             (ForeignKey, Algorithm::all().any(is_key_of)),
             (Offer, kex::Algorithm::all().any(|set| length == Some(set.offer_len()))),
             (Answer, kex::Algorithm::all().any(|set| length == Some(set.answer_len()))),
@@ -94,6 +105,8 @@ impl FileKind {
             Signature => "a signature",
             ExchangeState => "a key exchange state",
             RawSignature => "a raw signature",
+            Base64Signature => "a raw signature in base64",
+            HexSignature => "a raw signature in hexadecimal",
             Offer => "an offer",
             Answer => "an answer",
             ChecksumList => "a checksum list",
@@ -118,6 +131,8 @@ impl FileKind {
             (Manifest, ChecksumList, _) => failure.with_remedy("use --manifest"),
             (ChecksumList, Manifest, _) => failure.with_remedy("to verify with it, use --checksums"),
             (RawSignature, Signature, _) => failure.with_remedy("add --raw"),
+            (Base64Signature, _, _) => failure.with_remedy("decode it with base64 -d, and verify with --raw"),
+            (HexSignature, _, _) => failure.with_remedy("decode it with xxd -r -p, and verify with --raw"),
             (Signature, RawSignature, _) => failure.with_remedy("leave out --raw"),
             (ForeignKey, PublicKey | SecretKey, _) => failure.with_remedy("qtesla import converts it"),
             (PublicKey | SecretKey, ForeignKey, _) => failure.with_remedy("it can be used as it is"),
@@ -136,4 +151,11 @@ impl FileKind {
             _ => failure,
         }
     }
+}
+
+/// Whether it starts as DER does, or has a PEM block of a key.
+pub fn is_pem_or_der(bytes: &[u8]) -> bool {
+    let is_der =
+        matches!(bytes, [0x30, 0x82, _, _, 0x30 | 2, ..] | [0x30, 0x81, _, 0x30 | 2, ..] | [0x30, _, 0x30 | 2, ..]);
+    is_der || Zeroizing::new(encoding_rs::UTF_8.decode(bytes).0.to_ascii_uppercase()).contains("KEY-----")
 }

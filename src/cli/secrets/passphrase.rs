@@ -11,8 +11,8 @@ use crate::cli::context::Context;
 use crate::cli::disk::file_kind::FileKind;
 use crate::cli::disk::paths::place;
 use crate::cli::failure::{About, Failure, Outcome};
-use crate::cli::terminal::prompt;
 use crate::cli::terminal::text::Shown;
+use crate::cli::terminal::{print, prompt};
 
 pub type Passphrase = Zeroizing<String>;
 
@@ -35,6 +35,13 @@ pub fn candidates_for(context: &Context, name: &Path) -> Outcome<Vec<Passphrase>
     readings.retain(|reading| !reading.is_empty());
     readings.dedup();
     if readings.is_empty() { Err(empty(source)) } else { Ok(readings) }
+}
+
+/// For a new key without a passphrase, where one was at hand.
+pub fn note_if_unused() {
+    if env::var_os(VARIABLE).is_some_and(|text| !text.is_empty()) {
+        print::note(format_args!("qtesla: note: the key is not protected: {VARIABLE} is used only with --encrypt"));
+    }
 }
 
 /// The passphrase for a key that is being made, if it is to have one.

@@ -29,6 +29,10 @@ impl Tally {
         }
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.worst.is_some()
+    }
+
     pub fn outcome(self) -> Outcome {
         self.worst.map_or(Ok(()), Err)
     }

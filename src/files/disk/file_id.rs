@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::cursor::Dir;
@@ -10,23 +11,29 @@ use walkdir::cursor::Dir;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FileId(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] PathBuf);
 
-#[cfg(unix)]
 impl FileId {
     pub(crate) fn of(path: &Path) -> Option<Self> {
-        path.metadata().ok().map(Self::from_metadata)
+        Self::try_of(path).ok()
+    }
+}
+
+#[cfg(unix)]
+impl FileId {
+    pub(crate) fn try_of(path: &Path) -> io::Result<Self> {
+        path.metadata().map(Self::from_metadata)
     }
 
     /// Whether `path` still leads to the open `file`.
-    pub(crate) fn still_names(path: &Path, file: &File) -> std::io::Result<bool> {
+    pub(crate) fn still_names(path: &Path, file: &File) -> io::Result<bool> {
         Ok(Self::of(path) == Some(Self::from_metadata(file.metadata()?)))
     }
 
-    pub(crate) fn of_folder(open: &Dir, _path: impl FnOnce() -> PathBuf) -> Option<Self> {
+    pub(crate) fn of_folder(open: &Dir, _path: impl FnOnce() -> PathBuf) -> io::Result<Self> {
         Self::of_stream(open)
     }
 
-    pub(crate) fn of_stream(stream: impl std::os::fd::AsFd) -> Option<Self> {
-        File::from(stream.as_fd().try_clone_to_owned().ok()?).metadata().ok().map(Self::from_metadata)
+    pub(crate) fn of_stream(stream: impl std::os::fd::AsFd) -> io::Result<Self> {
+        File::from(stream.as_fd().try_clone_to_owned()?).metadata().map(Self::from_metadata)
     }
 
     fn from_metadata(metadata: std::fs::Metadata) -> Self {
@@ -37,15 +44,15 @@ impl FileId {
 
 #[cfg(not(unix))]
 impl FileId {
-    pub(crate) fn of(path: &Path) -> Option<Self> {
-        path.canonicalize().ok().map(Self)
+    pub(crate) fn try_of(path: &Path) -> io::Result<Self> {
+        path.canonicalize().map(Self)
     }
 
-    pub(crate) fn of_folder(_open: &Dir, path: impl FnOnce() -> PathBuf) -> Option<Self> {
-        Self::of(&path())
+    pub(crate) fn of_folder(_open: &Dir, path: impl FnOnce() -> PathBuf) -> io::Result<Self> {
+        Self::try_of(&path())
     }
 
-    pub(crate) fn of_stream<T>(_stream: T) -> Option<Self> {
-        None
+    pub(crate) fn of_stream<T>(_stream: T) -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 }

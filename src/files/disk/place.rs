@@ -93,7 +93,7 @@ impl Place {
     /// Whether writing to it reaches standard output, as `/dev/stdout` does.
     pub fn is_standard_output(&self) -> bool {
         self.is_standard_stream()
-            || FileId::of(&self.path).is_some_and(|id| Some(id) == FileId::of_stream(io::stdout()))
+            || FileId::of(&self.path).is_some_and(|id| Some(id) == FileId::of_stream(io::stdout()).ok())
     }
 
     /// Whether reading the two gives one file, whatever links or spellings lead to it.
@@ -102,7 +102,7 @@ impl Place {
     }
 
     pub(super) fn id(&self) -> Option<FileId> {
-        if self.is_standard_stream() { FileId::of_stream(io::stdin()) } else { FileId::of(&self.path) }
+        if self.is_standard_stream() { FileId::of_stream(io::stdin()).ok() } else { FileId::of(&self.path) }
     }
 }
 

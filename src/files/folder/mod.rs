@@ -79,7 +79,7 @@ impl<'a> Folder<'a> {
     /// Leaves out the file at `path`, if that is inside: its manifest, or that one's signature.
     #[must_use]
     pub fn without(mut self, path: impl AsRef<Path>) -> Self {
-        self.left_out.extend(paths::entry_of(path.as_ref()));
+        self.left_out.push(path.as_ref().into());
         self
     }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use walkdir::FileType;
 use walkdir::cursor::{Dir, ReadDirBuffer};
@@ -69,7 +69,8 @@ impl<'a> Walk<'a> {
 
     /// Visits each entry of a folder, or gives what to record in its place.
     fn enter(&mut self, dir: Dir, path: &OsStr, is_excluded: bool) -> Result<Option<State>> {
-        let id = self.folder.follows_links.then(|| FileId::of_folder(&dir, || self.folder.root.join(path))).flatten();
+        let id = self.folder.follows_links.then(|| FileId::of_folder(&dir, || self.folder.root.join(path)));
+        let id = id.transpose()?;
         if id.is_some() && self.ancestors.contains(&id) {
             return Ok(Some(State::Other("a link that makes a loop")));
         }
@@ -99,7 +100,7 @@ impl<'a> Walk<'a> {
             self.folder.follows_links && seen.kind.is_symlink() && !matches!(listed, Some(Content::Link { .. }));
         let kind = if follows { seen.parent.metadata(seen.name).map(|it| it.file_type()) } else { Ok(seen.kind) };
         let is_folder = kind.as_ref().is_ok_and(FileType::is_dir);
-        if !is_folder && self.is_own_file(&seen) {
+        if !is_folder && self.is_own_file(&seen)? {
             return Ok(());
         }
 
@@ -172,19 +173,23 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether it is the folder's manifest or signature, or is about to become that.
-    fn is_own_file(&mut self, seen: &Seen) -> bool {
+    fn is_own_file(&mut self, seen: &Seen) -> io::Result<bool> {
         for own in &self.folder.left_out {
             let is_temporary = self.folder.is_being_signed && is_temporary_of(seen.name, own);
-            let is_beside_own = || {
-                let id = FileId::of_folder(seen.parent, || paths::folder_of(&self.folder.root.join(&seen.path)).into());
-                id.is_some() && id == FileId::of(paths::folder_of(own))
-            };
-            if (is_temporary || has_name(own, seen.name)) && is_beside_own() {
+            if (is_temporary || has_name(own, seen.name)) && self.is_beside(seen, own)? {
                 self.remarks.temporary.extend(is_temporary.then(|| own.with_file_name(seen.name)));
-                return true;
+                return Ok(true);
             }
         }
-        false
+        Ok(false)
+    }
+
+    fn is_beside(&self, seen: &Seen, other: &Path) -> io::Result<bool> {
+        let here = FileId::of_folder(seen.parent, || paths::folder_of(&self.folder.root.join(&seen.path)).into())?;
+        match FileId::try_of(paths::folder_of(other)) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(false),
+            there => Ok(there? == here),
+        }
     }
 
     /// By its name in its folder, since its whole path may be too long for the system.
@@ -212,6 +217,6 @@ fn joined(folder: &OsStr, name: &OsStr) -> OsString {
 }
 
 /// Sooner than `file_name`, which each of a million entries would ask for.
-fn has_name(path: &std::path::Path, name: &OsStr) -> bool {
+fn has_name(path: &Path, name: &OsStr) -> bool {
     path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()) && path.file_name() == Some(name)
 }

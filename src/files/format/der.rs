@@ -3,7 +3,7 @@
 
 use pkcs8::PrivateKeyInfoRef;
 use spki::der::asn1::{AnyRef, BitStringRef, OctetStringRef};
-use spki::der::{Decode, Encode, Header, Reader, SliceReader, Tag};
+use spki::der::{Decode, Encode, ErrorKind, Header, SliceReader, Tag, Tagged};
 use spki::{AlgorithmIdentifierRef, ObjectIdentifier, SubjectPublicKeyInfoRef};
 use zeroize::Zeroizing;
 
@@ -16,6 +16,8 @@ const BOUNCY_CASTLE: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.6.1.4.
 const NIST: ObjectIdentifier = ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.3");
 /// What is before the seed in RFC 9881's seed form: the tag `[0]`, and the length.
 const SEED_FORM: [u8; 2] = [0x80, 32];
+const ENCRYPTED: &str =
+    "it is an encrypted PKCS#8 key, which is not read here; this decrypts it: openssl pkey -in FILE";
 
 impl VerifyingKey {
     /// Reads a SubjectPublicKeyInfo, in DER or PEM.
@@ -67,14 +69,17 @@ impl SigningKey {
 
 /// The seed alone, or a SEQUENCE of the seed and the key that it expands to.
 fn from_seed_form<'a>(algorithm: Algorithm, der: &'a [u8]) -> Result<SigningKey> {
-    if let Some(seed) = der.strip_prefix(&SEED_FORM) {
+    // Before RFC 9881 settled it, the seed was bare, or in Bouncy Castle 1.79 an OCTET STRING.
+    if let Some(seed) =
+        [&[][..], &SEED_FORM, &[4, 32]].iter().find_map(|tag| der.strip_prefix(*tag).filter(|seed| seed.len() == 32))
+    {
         return SigningKey::from_bytes(algorithm, seed);
     }
     if <&OctetStringRef>::from_der(der).is_ok() {
         let cause = "it holds only the expanded key, from which the seed that our key files store cannot be had";
         return Err(Error::Unsupported(cause.into()));
     }
-    let two_strings = |reader: &mut SliceReader<'a>| Ok((reader.decode()?, reader.decode()?));
+    let two_strings = |reader: &mut SliceReader<'a>| Ok((Decode::decode(reader)?, Decode::decode(reader)?));
     let (seed, expanded): (&OctetStringRef, &OctetStringRef) =
         AnyRef::from_der(der).and_then(|both| both.sequence(two_strings)).map_err(malformed)?;
     let key = SigningKey::from_bytes(algorithm, seed.as_bytes())?;
@@ -97,21 +102,23 @@ fn der_of_kind(bytes: &[u8], needed: Kind) -> Result<Buffer<u8>> {
     let der = without_pem(bytes, needed)?;
     // Inside the outer SEQUENCE, PKCS#8 starts with its version and the other with a SEQUENCE.
     let mut reader = SliceReader::new(&der).map_err(malformed)?;
-    let found = match Header::decode(&mut reader).and_then(|_| Header::decode(&mut reader)).map(|header| header.tag()) {
-        Ok(Tag::Integer) => Kind::SecretKey,
-        Ok(Tag::Sequence) => Kind::PublicKey,
+    let first = Header::decode(&mut reader).and_then(|_| AnyRef::decode(&mut reader));
+    let found = match (first.map(|first| first.tag()), Tag::peek(&reader)) {
+        (Ok(Tag::Integer), _) => Kind::SecretKey,
+        (Ok(Tag::Sequence), Ok(Tag::OctetString)) => return Err(Error::Unsupported(ENCRYPTED.into())),
+        (Ok(Tag::Sequence), _) => Kind::PublicKey,
         _ => needed,
     };
     if found == needed { Ok(der) } else { Err(Error::WrongKind { found, needed }) }
 }
 
 fn without_pem(bytes: &[u8], needed: Kind) -> Result<Buffer<u8>> {
-    // A long SEQUENCE, or a short one that starts with a version. No text starts with either.
-    if matches!(bytes, [0x30, 0x80..0xc0, ..] | [0x30, _, 2, 1, ..]) {
+    // A long SEQUENCE, or a short one that starts with a version or an algorithm. No text starts so.
+    if matches!(bytes, [0x30, 0x80..0xc0, ..] | [0x30, _, 2, 1, ..] | [0x30, _, 0x30, _, 6, ..]) {
         return Ok(Buffer::copy_of(bytes));
     }
     let document = read_secret(bytes)?;
-    let mut labels = ["PUBLIC KEY", "PRIVATE KEY"];
+    let mut labels = ["PUBLIC KEY", "ENCRYPTED PRIVATE KEY", "PRIVATE KEY"];
     if needed == Kind::SecretKey {
         labels.reverse();
     }
@@ -146,6 +153,12 @@ fn algorithm_of(identifier: &AlgorithmIdentifierRef) -> Result<Algorithm> {
     Algorithm::all().find(|&set| object_identifier(set) == Some(identifier.oid)).ok_or_else(unknown)
 }
 
+/// The parser's own words could quote a byte of a secret.
 fn malformed(error: spki::der::Error) -> Error {
-    Error::Malformed(format!("this is not a key as Bouncy Castle or RFC 9881 encodes them: {error}"))
+    let cause = match error.kind() {
+        ErrorKind::Incomplete { .. } => "it is cut short",
+        ErrorKind::TrailingData { .. } => "it has trailing bytes",
+        _ => "it is damaged, or something else",
+    };
+    Error::Malformed(format!("this is not a key as Bouncy Castle or RFC 9881 encodes them: {cause}"))
 }

@@ -1,17 +1,23 @@
 //! The keys that count, their labels, and those that are revoked.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
-use crate::files::format::block::{blocks_of, read_public, skipping_newer, within_limit};
+use super::revoked::Revocations;
+use crate::files::format::block::{blocks_of, read_public, skipping_newer};
+use crate::files::warning::{Concern, Warnings};
 use crate::{Error, Fingerprint, KeyName, Kind, PreparedVerifyingKey, Result, VerifyingKey};
 
 /// The keys whose signatures count. Each is prepared once at most, and threads may share them.
 #[derive(Debug, Default)]
 pub struct TrustedKeys {
     pub(super) keys: Vec<TrustedKey>,
-    /// With the reason, if one was given.
-    revoked: HashMap<Fingerprint, Option<String>>,
+    positions: HashMap<Fingerprint, usize>,
+    /// Those that a pin has left out. Revoking one still revokes its other forms.
+    unpinned: HashMap<Fingerprint, VerifyingKey>,
+    revocations: Revocations,
+    /// The revoked fingerprints whose keys are here. It is found anew after each change.
+    revoked_at_hand: OnceLock<BTreeSet<Fingerprint>>,
 }
 
 #[derive(Debug)]
@@ -75,6 +81,8 @@ impl TrustedKeys {
             if self.keys.is_empty() { key.fingerprint_while_preparing() } else { (key.fingerprint(), None) };
         if self.with_fingerprint(fingerprint).is_none() {
             let name = KeyName { fingerprint, label: label.map(Arc::from) };
+            self.revoked_at_hand.take();
+            self.positions.insert(fingerprint, self.keys.len());
             self.keys.push(TrustedKey { key, name, prepared: prepared.map(OnceLock::from).unwrap_or_default() });
         }
     }
@@ -82,34 +90,31 @@ impl TrustedKeys {
     /// Keeps only the keys that have one of these fingerprints, and fails if that leaves none.
     pub fn pin(&mut self, fingerprints: &[Fingerprint]) -> Result<()> {
         let (keys, names) = self.fingerprints_and_names();
-        self.keys.retain(|trusted| fingerprints.contains(&trusted.name.fingerprint));
+        let pinned: HashSet<_> = fingerprints.iter().collect();
+        let unpinned = self.keys.extract_if(.., |trusted| !pinned.contains(&trusted.name.fingerprint));
+        self.unpinned.extend(unpinned.map(|trusted| (trusted.name.fingerprint, trusted.key)));
+        self.positions = self.keys.iter().map(|trusted| trusted.name.fingerprint).zip(0..).collect();
         if self.keys.is_empty() { Err(Error::NoPinnedKey { keys, names }) } else { Ok(()) }
     }
 
     /// Makes keys count for nothing, whether they are added before or after. Each line of `text` is
     /// a fingerprint, perhaps followed by a reason. Empty lines and `#` lines are skipped. Any other
-    /// line is an error, and then none is revoked.
+    /// line is an error, and then none is revoked. A fingerprint that is glued to the text before it
+    /// counts too, and keys that [count once](super::Policy::with_threshold) are revoked together.
     pub fn revoke(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
-        let text = encoding_rs::UTF_8.decode(within_limit(text.as_ref())?).0.replace("\r\n", "\n");
-        let mut revoked = Vec::new();
-        for (line, number) in text.split(['\n', '\r']).zip(1..) {
-            let line = line.trim_start_matches('\u{feff}').trim();
-            if line.is_empty() || line.starts_with('#') {
-                continue;
+        self.revoked_at_hand.take();
+        self.revocations.add_list(text.as_ref())
+    }
+
+    /// Of each key that still counts, though a list of revoked keys has it in a reason or a comment.
+    pub fn warnings(&self) -> Warnings {
+        let (mut warnings, mut seen) = (Warnings::default(), HashSet::new());
+        for &key in self.revocations.mentioned.iter().filter(|&&key| seen.insert(key)) {
+            if self.with_fingerprint(key).is_some() && self.check_is_not_revoked(key).is_ok() {
+                warnings.add(Concern::NotRevoked, format_args!("{:#}", self.name_of(key)));
             }
-            let (digits, reason) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-            let fingerprint = digits.parse().map_err(|_| {
-                Error::Malformed(format!("line {number} does not start with a fingerprint of 64 hexadecimal digits"))
-            })?;
-            let reason = reason.trim_start();
-            // Lines that were joined would otherwise revoke only their first key.
-            if reason.split_whitespace().next().is_some_and(|word| word.parse::<Fingerprint>().is_ok()) {
-                return Err(Error::Malformed(format!("line {number} has two fingerprints; give each a line")));
-            }
-            revoked.push((fingerprint, (!reason.is_empty()).then(|| reason.to_string())));
         }
-        self.revoked.extend(revoked);
-        Ok(())
+        warnings
     }
 
     /// The keys, in the order in which they were added. Revoked ones are among them.
@@ -123,14 +128,34 @@ impl TrustedKeys {
     }
 
     pub(super) fn with_fingerprint(&self, fingerprint: Fingerprint) -> Option<&TrustedKey> {
-        self.keys.iter().find(|trusted| trusted.name.fingerprint == fingerprint)
+        self.positions.get(&fingerprint).map(|&position| &self.keys[position])
     }
 
     pub(super) fn check_is_not_revoked(&self, fingerprint: Fingerprint) -> Result<()> {
-        match self.revoked.get(&fingerprint) {
-            Some(reason) => Err(Error::Revoked { signer: self.name_of(fingerprint), reason: reason.clone() }),
-            None => Ok(()),
+        let revoked = |reason| Err(Error::Revoked { signer: self.name_of(fingerprint), reason });
+        if let Some(reason) = self.revocations.revoked.get(&fingerprint) {
+            return revoked(reason.clone());
         }
+        let Some(trusted) = self.with_fingerprint(fingerprint) else { return Ok(()) };
+        let find_at_hand =
+            || self.revocations.revoked.keys().copied().filter(|&it| self.any_key(it).is_some()).collect();
+        let mut others = self.revoked_at_hand.get_or_init(find_at_hand).iter();
+        let is_other_form =
+            |other: &&Fingerprint| self.any_key(**other).is_some_and(|key| key.halves().0 == trusted.key.halves().0);
+        let Some(other) = others.find(is_other_form) else { return Ok(()) };
+        let reason = self.revocations.revoked[other].as_ref().map_or(String::new(), |reason| format!(": {reason}"));
+        revoked(Some(format!("together with {}, which has the same lattice key{reason}", self.name_of(*other))))
+    }
+
+    fn any_key(&self, fingerprint: Fingerprint) -> Option<&VerifyingKey> {
+        self.with_fingerprint(fingerprint).map(|trusted| &trusted.key).or_else(|| self.unpinned.get(&fingerprint))
+    }
+
+    /// How many keys could count toward a threshold, or `enough` if there are as many.
+    pub(super) fn count_distinct(&self, enough: usize) -> usize {
+        let mut lattice_keys = HashSet::new();
+        let usable = self.keys.iter().filter(|trusted| self.check_is_not_revoked(trusted.name.fingerprint).is_ok());
+        usable.filter(|trusted| lattice_keys.insert(trusted.key.halves().0)).take(enough).count()
     }
 
     pub(super) fn fingerprints_and_names(&self) -> (Vec<Fingerprint>, Vec<KeyName>) {

@@ -2,6 +2,7 @@
 
 mod keys;
 mod policy;
+mod revoked;
 
 use std::io::Read;
 
@@ -87,7 +88,13 @@ impl TrustedKeys {
         refused.retain(|(signer, _)| verified.iter().all(|counted| counted.signer != *signer));
         let counted = verified.iter().map(|counted| self.name_of(counted.signer)).collect();
         let refused = refused.into_iter().map(|(signer, cause)| (self.name_of(signer), cause)).collect();
-        Err(Error::TooFewSigners { found, needed, counted, refused })
+        Err(Error::TooFewSigners {
+            found,
+            needed,
+            counted,
+            refused,
+            is_within_reach: self.count_distinct(needed) == needed,
+        })
     }
 
     /// Verifies a raw signature of all that `content` gives, and returns whose it is. Such a

@@ -81,7 +81,7 @@ impl Bench {
         if let Some(baseline) = baseline {
             baseline.compare(&mut report);
         }
-        self.print(&report, &engines)?;
+        self.print(&report)?;
         let Some(path) = &self.plot else { return Ok(()) };
         writer(NO_INPUTS).replace(&Output::public(place(path)), plot::draw(&report).as_bytes(), may_replace)?;
         Ok(())
@@ -108,23 +108,22 @@ impl Bench {
         let measure = || turns::measure(&iterations, self.iterations, || _ = rounds.fetch_add(1, Relaxed));
         let times = progress::of_steps(turns::ROUNDS.into(), || rounds.load(Relaxed), measure);
         let waiting = watch.stop();
-        let report = Report::of(candidates, times, machine::counter_hz());
-        if let Some(sign) = waiting.or_else(|| noise::in_results(&report.results)) {
+        let mut report = Report::of(candidates, times, machine::counter_hz());
+        report.disturbed = waiting.or_else(|| noise::in_results(&report.results));
+        if let Some(sign) = &report.disturbed {
             print::warning(format_args!("other work disturbed this run, so its figures are noisy: {sign}"));
         }
         report
     }
 
-    fn print(&self, report: &Report, engines: &[Engine]) -> Outcome {
+    fn print(&self, report: &Report) -> Outcome {
         if self.json {
             return print::line(text::json(report));
         }
         if self.csv {
             return table::csv_lines(&report.results).iter().try_for_each(print::line);
         }
-        let backend =
-            if let [only] = engines { format!("{} back end", only.backend()) } else { "every back end".into() };
-        print::line(report.heading(&backend, engines[0].threads()))?;
+        print::line(report.heading())?;
         table::lines(&report.results).iter().try_for_each(print::line)
     }
 }
@@ -135,6 +134,12 @@ fn check_plot(path: &Path) -> Outcome {
         return Err(Failure::usage("the results go to standard output, so --plot must name a file"));
     }
     path.with_file_name(".").read_dir().about(path)?;
+    if path.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("svg")) {
+        print::warning(format_args!(
+            "{} will hold SVG, whatever its name; rsvg-convert makes PNG and PDF of that",
+            text::Shown(path)
+        ));
+    }
     if path.exists() && !place(path).is_stream() {
         may_replace(&place(path).read(Limit::new(1 << 24, "a plot"))?).map_err(Failure::trouble).about(path)
     } else {

@@ -4,7 +4,7 @@
 
 use std::fmt::Write;
 
-use super::results::{Measurement, Report};
+use super::results::{Measurement, Report, distinct};
 
 /// What every plot starts with, so that a later one may replace it.
 pub const START: &str = "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"qtesla-bench\"";
@@ -36,6 +36,15 @@ pub fn draw(report: &Report) -> String {
     let is_exchange = |it: &&Measurement| matches!(it.operation, "offer" | "accept" | "finish");
     let (exchanges, signatures): (Vec<_>, Vec<_>) = report.results.iter().partition(is_exchange);
     let (mut bottom, mut panels) = (52.0, 3);
+    if let Some(sign) = &report.disturbed {
+        svg.label(
+            MARGIN,
+            bottom + 10.0,
+            &format!("fill=\"{INK}\""),
+            &format!("Other work disturbed this run: {sign}."),
+        );
+        bottom += 18.0;
+    }
     for band in [signatures, exchanges].into_iter().filter(|band| !band.is_empty()) {
         bottom = svg.band(&band, bottom);
         panels = panels.max(distinct(band.iter().map(|it| it.operation)).len());
@@ -157,17 +166,6 @@ fn short(value: u64) -> String {
     let is_round = value == 10u64.pow(digits);
     let number = if is_round { number.split('.').next().unwrap_or_default() } else { &number };
     format!("{number}{}", ["", "k", "M", "G", "T"][thousands as usize])
-}
-
-/// Each once, in the order in which they come.
-fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
-    let mut found = Vec::new();
-    for item in items {
-        if !found.contains(&item) {
-            found.push(item);
-        }
-    }
-    found
 }
 
 #[test]

@@ -18,6 +18,8 @@ pub struct Report {
     pub counter_hz: u64,
     pub version: &'static str,
     pub compiler: &'static str,
+    /// The sign that other work made the figures noisy.
+    pub disturbed: Option<String>,
     pub results: Vec<Measurement>,
 }
 
@@ -68,14 +70,18 @@ impl Report {
             counter_hz,
             version: env!("CARGO_PKG_VERSION"),
             compiler: env!("QTESLA_COMPILER"),
+            disturbed: None,
             results: candidates.into_iter().zip(times).map(measurement).collect(),
         }
     }
 
     /// One line on what was measured with what.
-    pub fn heading(&self, backend: &str, threads: usize) -> String {
+    pub fn heading(&self) -> String {
         let Self { processor, unit, counter_hz, version, compiler, .. } = self;
         let counter = format!("{unit} of the {} at {:.2} GHz", counter::NAME, *counter_hz as f64 / 1e9);
+        let backends = distinct(self.results.iter().map(|it| it.backend));
+        let backend = if let [only] = backends[..] { format!("{only} back end") } else { "several back ends".into() };
+        let threads = self.results.iter().map(|it| it.threads).max().unwrap_or(1);
         format!("{processor}, {backend}, {threads} thread(s), {counter}, qtesla {version}, {compiler}")
     }
 }
@@ -105,4 +111,15 @@ impl Attempts {
         }
         Some(ratio(counts[..messages].iter().sum(), messages as u64))
     }
+}
+
+/// Each once, in the order in which they come.
+pub fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut found = Vec::new();
+    for item in items {
+        if !found.contains(&item) {
+            found.push(item);
+        }
+    }
+    found
 }

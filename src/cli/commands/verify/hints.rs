@@ -34,7 +34,13 @@ pub fn explained(plan: &Plan, error: &Error, signed: &Place, kind: Option<FileKi
 
 fn on_missing_signature(signed: &Place, kind: Option<FileKind>, other_way: Companion) -> Option<String> {
     let other = other_way.of(signed.path())?;
-    if let Some(found @ (FileKind::Signature | FileKind::RawSignature)) = FileKind::all_at(other.path()).first() {
+    let is_signature = |kind: &&FileKind| {
+        matches!(
+            kind,
+            FileKind::Signature | FileKind::RawSignature | FileKind::Base64Signature | FileKind::HexSignature
+        )
+    };
+    if let Some(found) = FileKind::all_at(other.path()).first().filter(is_signature) {
         let remedy = if other_way == Companion::Signature { "leave out --raw" } else { "add --raw" };
         return Some(format!("{}, so {remedy}", found.said_of(other.path())));
     }

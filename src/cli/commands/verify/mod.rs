@@ -139,6 +139,11 @@ impl<'a> Run<'a> {
             report.file(file, outcome.map(|()| &signers[..]));
         });
 
+        if let (Entries::OfFiles, FileKind::Manifest, [file], None) =
+            (entries, kind, &self.plan.files[..], &self.plan.copy)
+        {
+            report.on_lone_file(file, place, list.entries().count());
+        }
         if !has_checked {
             let failure = match entries {
                 Entries::Present => Failure::new(Code::Missing, "every file that it lists is missing")

@@ -107,6 +107,22 @@ impl Report {
         }
     }
 
+    /// A folder could be replaced by its own file of the same name, which would pass as a download.
+    pub fn on_lone_file(&self, file: &Place, manifest: &Place, entries: usize) {
+        if entries == 1 || self.tally.has_failed() {
+            return;
+        }
+        let name = |place: &'_ Place| place.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let (shown, listed_in) = (Shown(file.path()), Shown(manifest.path()));
+        let text =
+            format!("only one file of the {entries} in {listed_in} was checked; to demand a folder, write {shown}/");
+        if name(manifest).starts_with(&name(file)) {
+            print::warning(text);
+        } else {
+            self.note(format_args!("qtesla: note: {text}"));
+        }
+    }
+
     pub fn note(&self, text: impl Display) {
         if !self.style.quiet {
             print::note(text);

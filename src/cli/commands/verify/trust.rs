@@ -10,6 +10,7 @@ use crate::cli::disk::file_kind::FileKind;
 use crate::cli::disk::paths::place;
 use crate::cli::disk::trusted_keys;
 use crate::cli::failure::{About, Outcome};
+use crate::cli::terminal::warnings;
 
 pub struct Trust {
     pub public_keys: Vec<PathBuf>,
@@ -41,6 +42,7 @@ impl Trust {
         if !self.fingerprints.is_empty() {
             trusted.pin(&self.fingerprints)?;
         }
+        warnings::show(&trusted.warnings(), false);
         Ok(trusted)
     }
 

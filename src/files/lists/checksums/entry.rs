@@ -34,6 +34,10 @@ impl Places {
         Ok(())
     }
 
+    pub(super) fn with_checksums_of(&self, other: &Self) -> Self {
+        Self { path: self.path.clone(), digits_end: other.digits_end }
+    }
+
     pub(super) fn has_checksum(&self) -> bool {
         self.digits_end.iter().any(Option::is_some)
     }

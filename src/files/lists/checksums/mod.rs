@@ -86,7 +86,8 @@ impl TryFrom<Vec<u8>> for ChecksumList {
         {
             text = decoded.into_bytes();
         }
-        let (places, by_path) = read_lines(&mut text)?;
+        let (mut places, by_path) = read_lines(&mut text)?;
+        share_checksums(&mut places, &text)?;
 
         let (text, mut entries) = (Arc::new(text), Vec::new());
         entries.try_reserve_exact(places.len()).map_err(out_of_memory)?;
@@ -128,6 +129,25 @@ fn read_lines(text: &mut [u8]) -> Result<(Vec<Places>, Index)> {
             "from line {first} on it has only other hashes than SHA-256 and SHA-512, and those do not count"
         ))),
     }
+}
+
+/// Gives a path with only weak lines the checksums of the same path in Windows's spelling, or the other way round.
+fn share_checksums(all: &mut [Places], text: &[u8]) -> Result<()> {
+    if all.iter().all(Places::has_checksum) {
+        return Ok(());
+    }
+    let mut strong = Index::new(Separators::SlashAndBackslash);
+    for (position, places) in all.iter().enumerate().filter(|(_, places)| places.has_checksum()) {
+        strong.find_or_add(places.path(text), position, |other| all[other].path(text))?;
+    }
+    for weak in 0..all.len() {
+        if !all[weak].has_checksum()
+            && let Some(twin) = strong.find(all[weak].path(text), |other| all[other].path(text))
+        {
+            all[weak] = all[weak].with_checksums_of(&all[twin]);
+        }
+    }
+    Ok(())
 }
 
 fn within_limit(text: &[u8]) -> Result<()> {
