@@ -24,6 +24,15 @@ inputs:
   fingerprint:
     description: Trust only the keys with these fingerprints, one to a line
     default: unset
+  policy:
+    description: A TOML file that says whom to trust, in the place of public-key, fingerprint and threshold
+    default: unset
+  comment:
+    description: The comment that the signatures must have, such as a version
+    default: unset
+  checksums:
+    description: A signed sha256sum or sha512sum list to check the files against, or without files every entry
+    default: unset
   manifest:
     description: A signed manifest to check the files against
     default: unset
@@ -44,5 +53,8 @@ runs:
         INPUT_FILES: ${{ inputs.files }}
         INPUT_PUBLIC_KEY: ${{ inputs.public-key }}
         INPUT_FINGERPRINT: ${{ inputs.fingerprint }}
+        INPUT_POLICY: ${{ inputs.policy }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_CHECKSUMS: ${{ inputs.checksums }}
         INPUT_MANIFEST: ${{ inputs.manifest }}
         INPUT_THRESHOLD: ${{ inputs.threshold }}

@@ -38,6 +38,16 @@ need_actionlint() {
   PATH=$prefix/bin:$PATH
 }
 
+# One that has ML-DSA, as 3.5 and later do.
+need_openssl() {
+  local prefix=$tools/openssl-3.5
+  if [ ! -x "$prefix/bin/openssl" ] && command -v micromamba > /dev/null; then
+    micromamba create --yes --quiet --no-deps --prefix "$prefix" --channel conda-forge openssl=3.5
+  fi
+  PATH=$prefix/bin:$PATH
+  [[ $(openssl list -signature-algorithms) == *ML-DSA* ]] || fail 'OpenSSL 3.5 is needed, or micromamba to install it with'
+}
+
 # Sets QTESLA to a build of the command, unless .ci/run has passed on the one that it tested.
 use_command() {
   [ -z "${QTESLA-}" ] || return 0

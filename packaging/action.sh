@@ -14,9 +14,9 @@ fail() {
 }
 
 # An input that is left out is "unset". One that is empty came from a variable that is missing.
-for input in version sha256 base-url files public-key fingerprint manifest threshold; do
+for input in version sha256 base-url files public-key fingerprint policy manifest checksums threshold comment; do
   variable=INPUT_$(echo $input | tr a-z- A-Z_)
-  [[ ${!variable} == *[![:space:]]* ]] || fail "the input $input is empty; leave it out, or give it a value"
+  [[ ${!variable-unset} == *[![:space:]]* ]] || fail "the input $input is empty; leave it out, or give it a value"
 done
 
 lines() {
@@ -31,6 +31,9 @@ add_option --public-key "$INPUT_PUBLIC_KEY"
 add_option --fingerprint "$INPUT_FINGERPRINT"
 add_option --manifest "$INPUT_MANIFEST"
 add_option --threshold "$INPUT_THRESHOLD"
+add_option --policy "${INPUT_POLICY-unset}"
+add_option --checksums "${INPUT_CHECKSUMS-unset}"
+add_option --comment "${INPUT_COMMENT-unset}"
 
 files=()
 ancestors=(/dev/null)
@@ -78,8 +81,11 @@ while IFS= read -r pattern; do
   [ ${#files[@]} -gt "$before" ] || files+=("$pattern")
 done < <(lines "$INPUT_FILES")
 
-if [ ${#files[@]} -gt 0 ] && [ "$INPUT_PUBLIC_KEY" = unset ]; then fail 'files needs public-key'; fi
-if [ ${#files[@]} = 0 ] && [ ${#checks[@]} -gt 0 ]; then fail 'files must say what to verify'; fi
+if [ ${#files[@]} = 0 ] && [ "${INPUT_CHECKSUMS-unset}" = unset ]; then
+  [ ${#checks[@]} = 0 ] || fail 'files must say what to verify'
+elif [ "$INPUT_PUBLIC_KEY" = unset ] && [ "${INPUT_POLICY-unset}" = unset ]; then
+  fail 'verifying needs public-key or policy'
+fi
 
 version=$(lines "$INPUT_VERSION")
 [ -n "$version" ] || version=$(sed -n 's/^version = "\(.*\)".*/\1/p' "$here/../Cargo.toml")
@@ -90,7 +96,7 @@ options=(--from "${base:-$RELEASES/v${version#v}}" --version "$version" --to "$f
 sh "$here/install.sh" "${options[@]}"
 echo "$folder" >> "$GITHUB_PATH"
 
-[ ${#files[@]} -gt 0 ] || exit 0
+[ ${#checks[@]} -gt 0 ] || exit 0
 # A file that is named - is not standard input.
-for i in "${!files[@]}"; do [ "${files[i]}" != - ] || files[i]=./-; done
-{ "$folder/qtesla" verify "${checks[@]}" -- "${files[@]}" 2>&1 >&3 | as_text >&2; } 3>&1 | as_text
+for ((i = 0; i < ${#files[@]}; i++)); do [ "${files[i]}" != - ] || files[i]=./-; done
+{ "$folder/qtesla" verify "${checks[@]}" -- ${files[@]+"${files[@]}"} 2>&1 >&3 | as_text >&2; } 3>&1 | as_text

@@ -2,7 +2,7 @@
 //!
 //! qTESLA is **no standard**, three of its parameter sets were withdrawn, and this code has not
 //! been audited. [`Algorithm::with_ed25519`] pairs it with a signature that is established, and
-//! the sets `ML-DSA-65` and `ML-DSA-87` are its standardized relative.
+//! `ML-DSA-44`, `ML-DSA-65` and `ML-DSA-87` are its standardized relative.
 //!
 //! A program that updates itself checks a download, be it a file or a folder, in one call:
 //!

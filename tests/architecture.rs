@@ -159,7 +159,7 @@ fn one_file_knows_where_a_signature_or_manifest_lies_and_the_command_opens_none(
         with("", &["\"qsig\"", "\".qsig\"", "\"sig\"", "\".sig\"", "\".manifest\"", "}.qsig", "}.manifest"]),
         ["files/disk/place"]
     );
-    let opening = ["File::open", "File::options", "fs::read"];
+    let opening = ["File::open", "File::options", "fs::read(", "fs::read_to_string"];
     // A terminal and the processor's name are no files of the user's.
     assert_eq!(with("cli", &opening), ["cli/commands/bench/machine", "cli/terminal/prompt"]);
     assert!(

@@ -26,6 +26,8 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      # For an OpenSSL that has ML-DSA.
+      - uses: mamba-org/setup-micromamba@v3
       - run: .ci/run
 
   # tests/cli needs Linux's tools, so here the command gets a shorter trial.

@@ -12,13 +12,14 @@ Exit status:
   0  Done. For verify: at least one file was checked, and every one verified.
   1  A file did not verify. This wins over 3.
   2  Wrong usage. Nothing was written.
-  3  Something is missing, unreadable, unwritable, malformed or past a limit, or the passphrase is wrong.";
+  3  Something is missing, unreadable, unwritable, malformed or past a limit, the passphrase is
+     wrong, or the signer failed.";
 
 const EXAMPLES: &str = "\
 Examples:
   qtesla keygen --hybrid -o release
   qtesla sign -k release.key dist
-  qtesla verify -p release.pub dist";
+  qtesla verify -p release.pub dist/";
 
 /// Sign and verify files and folders with the post-quantum qTESLA scheme, or with ML-DSA
 ///
@@ -26,7 +27,8 @@ Examples:
 /// audited. For real releases use a hybrid key, with which Ed25519 must verify too. Where a standard
 /// is required, use the set ML-DSA-65.
 #[derive(Parser)]
-#[command(name = "qtesla", version, after_help = format!("{EXAMPLES}\n\n{EXIT_STATUSES}"))]
+#[command(name = "qtesla", version, after_long_help = format!("{EXAMPLES}\n\n{EXIT_STATUSES}"))]
+#[command(after_help = "Start with keygen, sign and verify. Each has -h, and --help for more.")]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,

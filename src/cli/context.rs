@@ -13,7 +13,7 @@ use super::failure::{Failure, Outcome};
 #[command(next_help_heading = "Global options")]
 pub struct Global {
     /// Take the passphrase from the first line of this file, not from QTESLA_PASSPHRASE or a prompt
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, global = true, value_name = "FILE", hide_short_help = true)]
     passphrase_file: Option<PathBuf>,
 
     /// The kernels to compute with; they never change a result. bench also takes all
@@ -22,6 +22,7 @@ pub struct Global {
         global = true,
         env = "QTESLA_BACKEND",
         hide_env_values = true,
+        hide_short_help = true,
         ignore_case = true,
         default_value = AUTO,
         value_parser = backend_names()
@@ -29,7 +30,7 @@ pub struct Global {
     backend: String,
 
     /// Use at most N threads [default: every core, but one for bench]
-    #[arg(long, global = true, value_name = "N")]
+    #[arg(long, global = true, value_name = "N", hide_short_help = true)]
     threads: Option<NonZeroUsize>,
 }
 

@@ -10,20 +10,23 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
 use super::arguments::{Arguments, EXIT_STATUSES};
+use super::help;
 
 const ENVIRONMENT: &str = "\
 Environment:
   QTESLA_SECRET_KEY  The text of the secret key, for sign and pubkey without -k.
   QTESLA_PASSPHRASE  The passphrase, without --passphrase-file.
+  QTESLA_MESSAGE     Set for the command of --signer: the file that it is to sign.
   QTESLA_BACKEND     The default of --backend.
   SOURCE_DATE_EPOCH  The time that sign claims, in seconds since 1970.";
 
 fn add_pages(command: &Command, pages: &mut BTreeMap<String, String>) {
-    let help = command.get_after_help().expect("every command has examples").to_string();
+    let help =
+        command.get_after_long_help().or(command.get_after_help()).expect("every command has examples").to_string();
     let examples = help.split("\n\n").next().unwrap();
     assert!(examples.starts_with("Examples:\n") && examples.contains("qtesla "), "{examples}");
 
-    let man = Man::new(command.clone().after_help(None)).source("qtesla");
+    let man = Man::new(command.clone().after_help(None).after_long_help(None)).source("qtesla");
     let mut page = Vec::new();
     man.render(&mut page).unwrap();
     let mut sections = Roff::new();
@@ -41,8 +44,7 @@ fn add_pages(command: &Command, pages: &mut BTreeMap<String, String>) {
 
 #[test]
 fn man_pages_are_current() {
-    let mut command = Arguments::command().disable_help_subcommand(true);
-    command.build();
+    let command = help::described_from(Arguments::command().disable_help_subcommand(true));
     let mut pages = BTreeMap::new();
     add_pages(&command, &mut pages);
 

@@ -7,6 +7,7 @@ mod commands;
 mod context;
 mod disk;
 mod failure;
+mod help;
 #[cfg(test)]
 mod manual;
 mod secrets;
@@ -14,7 +15,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::Parser;
 
 use arguments::Arguments;
 use failure::{Failure, Outcome};
@@ -34,13 +35,16 @@ fn run() -> Outcome {
     let words: Vec<_> = wild::args_os().collect();
     // Before clap sees them, because its messages quote arguments.
     secret_key::refuse_in_arguments(&words)?;
-    match Arguments::try_parse_from(words) {
+    match Arguments::try_parse_from(&words) {
         Ok(Arguments { command, global }) => {
             let _watch = command.writes_files().then(signals::watch);
-            command.run(&global.context()?, Arguments::command)
+            command.run(&global.context()?, help::described)
         }
-        Err(help) if !help.use_stderr() => print::result(help.render().to_string().as_bytes()),
         Err(error) => {
+            let error = help::described().try_get_matches_from(&words).err().unwrap_or(error);
+            if !error.use_stderr() {
+                return print::result(error.render().to_string().as_bytes());
+            }
             arguments::usage_message(error).lines().for_each(print::note);
             Err(Failure::usage(""))
         }

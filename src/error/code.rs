@@ -41,6 +41,8 @@ pub enum Code {
     Malformed,
     /// An input is past a limit.
     Limit,
+    /// An external signer failed, or gave no valid signature.
+    Signer,
 }
 
 impl Code {
@@ -72,6 +74,7 @@ impl Code {
                 Self::Unreadable
             }
             Unwritable(_) => Self::Unwritable,
+            Signer(_) => Self::Signer,
             ReservedMessage | UnknownAlgorithm(_) | Unsupported(_) | InvalidKey(_) | InvalidArgument(_) => {
                 Self::Malformed
             }
@@ -85,7 +88,7 @@ impl Code {
         match self {
             Changed | Added | Removed | Unlisted | Untrusted | Unpinned | Revoked | Name | Comment | Time
             | Threshold => true,
-            Missing | Unreadable | Unwritable | Malformed | Limit => false,
+            Missing | Unreadable | Unwritable | Malformed | Limit | Signer => false,
         }
     }
 
@@ -108,6 +111,7 @@ impl Code {
             Self::Unwritable => "unwritable",
             Self::Malformed => "malformed",
             Self::Limit => "limit",
+            Self::Signer => "signer",
         }
     }
 }

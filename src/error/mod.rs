@@ -252,6 +252,10 @@ pub enum Error {
         /// Each entry that fails, in the order of their paths.
         differences: Vec<Difference>,
     },
+
+    /// An [external](crate::files::FileSigner::external) signer failed, now or before, or gave no valid signature.
+    #[error("{0}")]
+    Signer(String),
 }
 
 /// An entry of a folder that is not as the manifest says, or that could not be read.

@@ -5,6 +5,8 @@
 //! | signing a file or folder | [`FileSigner::sign_path`] | [`PathSigner`] |
 //! | verifying one | [`TrustedKeys::verify_path`] | [`PathVerifier`] |
 //! | one download, against a signed manifest | [`TrustedKeys::verify_download`] | [`VerifiedList`] |
+//! | listing a folder without a key | [`Folder::manifest`] | [`Writer::write_manifest_of`], [`Merger`] |
+//! | signing with a key that is elsewhere | [`FileSigner::external`] | |
 //!
 //! Content that is not on a disk goes by its digest. A digest has no name, so the policy gives it:
 //!
@@ -40,7 +42,7 @@ pub use folder::Folder;
 pub use format::{Claims, MAX_FILE_BYTES, SecretKeyFile, SignatureFile, Summary, inspect};
 pub use hashing::schedule::{Sharing, for_each_file};
 pub use hashing::{Digester, FileDigest, Progress, Progress as FolderProgress};
-pub use lists::{ChecksumEntry, ChecksumList, ListedFile, Listing, MAX_LIST_BYTES, Manifest};
+pub use lists::{ChecksumEntry, ChecksumList, ListedFile, Listing, MAX_LIST_BYTES, Manifest, Merger};
 pub use sign::{FileSigner, PathSigner, Signed};
 pub use trust::{ExpectedName, Policy, TrustedKeys, Verified};
 pub use verify::{PathVerifier, Verdict, VerifiedEntry, VerifiedList, VerifiedManifest};

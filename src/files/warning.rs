@@ -19,6 +19,8 @@ pub enum Concern {
     NothingToCompare,
     /// A manifest was replaced, and its signature was not.
     OutdatedSignature,
+    /// A manifest was written beside a signature that had none.
+    EarlierSignature,
     /// A signature inside a folder is neither listed nor the one that was written.
     StraySignature,
     /// A secret key was signed.
@@ -59,7 +61,9 @@ impl Concern {
         use Concern::*;
         match self {
             DroppedSignature | StaleSignature | ReplacedSignature | NothingToCompare | OutdatedSignature => false,
-            StraySignature | SecretKey | OutsideLink | NotRevoked | LooseMode | OtherHardLink => false,
+            EarlierSignature | StraySignature | SecretKey | OutsideLink | NotRevoked | LooseMode | OtherHardLink => {
+                false
+            }
             Clutter | SimilarNames | RenamedByGitHub | Nameless | SignatureItself | MalformedManifest => true,
             ManifestAlone | ChecksumsAlone | Excluded | Missing => true,
         }
@@ -75,6 +79,7 @@ impl Concern {
                 ("there was no manifest to compare with, so the earlier signers may never have seen", "")
             }
             Self::OutdatedSignature => ("the manifest has changed, so its signature no longer fits:", ""),
+            Self::EarlierSignature => ("a signature is older than its manifest, and may no longer fit:", ""),
             Self::StraySignature => ("another signature is in use, so verifying will find", " added"),
             Self::SecretKey => ("there is a secret key in", "; do not publish that"),
             Self::OutsideLink => ("what a link leads to outside the folder is not signed:", ""),

@@ -112,6 +112,11 @@ impl Algorithm {
         Self::all_with_hybrids().find(|algorithm| algorithm.to_string().as_bytes() == name)
     }
 
+    fn spellings(self) -> [String; 2] {
+        let name = self.to_string();
+        [loosely(&name), loosely(name.trim_start_matches("qTESLA-"))]
+    }
+
     fn all_with_hybrids() -> impl Iterator<Item = Self> {
         Self::all().chain(Self::all().filter_map(|algorithm| algorithm.with_ed25519().ok()))
     }
@@ -161,19 +166,23 @@ impl FromStr for Algorithm {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let is_named = |algorithm: &Self| {
-            let name = algorithm.to_string();
-            [&name, name.trim_start_matches("qTESLA-")].iter().any(|name| loosely(name) == loosely(text))
-        };
-        Self::all_with_hybrids().find(is_named).ok_or_else(|| {
-            let known: Vec<_> = Self::all().map(|algorithm| algorithm.to_string()).collect();
-            Error::UnknownAlgorithm(format!(
-                "unknown parameter set; the known ones are {} (a qTESLA or ML-DSA set may end in {})",
-                known.join(", "),
-                hybrid::NAME_SUFFIX
-            ))
+        let typed = loosely(text);
+        Self::all_with_hybrids().find(|algorithm| algorithm.spellings().contains(&typed)).ok_or_else(|| {
+            Error::UnknownAlgorithm(format!("unknown parameter set; the nearest are {}", nearest(&typed).join(", ")))
         })
     }
+}
+
+fn nearest(typed: &str) -> Vec<String> {
+    // The measure is quadratic, and no name is this long.
+    let typed: String = typed.chars().take(40).collect();
+    let likeness =
+        |set: &Algorithm| set.spellings().iter().map(|name| strsim::jaro_winkler(name, &typed)).fold(0.0, f64::max);
+    let mut sets: Vec<_> = Algorithm::all_with_hybrids().filter(|set| set.hybrid == typed.contains('+')).collect();
+    // Where nothing is alike, those that are meant for use come first.
+    sets.sort_by_key(|set| set.caution().is_some());
+    sets.sort_by(|a, b| likeness(b).max(0.6).total_cmp(&likeness(a).max(0.6)));
+    sets.iter().take(3).map(Algorithm::to_string).collect()
 }
 
 /// A set's name without what people spell differently.

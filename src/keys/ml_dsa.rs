@@ -3,7 +3,7 @@
 use libcrux_ml_dsa::{
     MLDSAKeyPair, MLDSASignature, MLDSASigningKey, MLDSAVerificationKey, SigningError, VerificationError,
 };
-use libcrux_ml_dsa::{ml_dsa_65, ml_dsa_87};
+use libcrux_ml_dsa::{ml_dsa_44, ml_dsa_65, ml_dsa_87};
 
 use crate::Engine;
 use crate::core::scheme::{
@@ -15,7 +15,14 @@ const CONTEXT: &[u8] = b"";
 /// The crate keeps its matrix and all secret polynomials on the stack.
 const STACK_BYTES: usize = 320 << 10;
 
-pub(super) static ALL: [&dyn Scheme; 2] = [
+pub(super) static ALL: [&dyn Scheme; 3] = [
+    &Set {
+        about: standard("ML-DSA-44", "NIST category 2", 17),
+        parameters: &[("k", 4), ("l", 4), ("eta", 2), ("tau", 39), ("gamma_1", 1 << 17), ("omega", 80)],
+        generate: ml_dsa_44::generate_key_pair,
+        sign: ml_dsa_44::sign,
+        verify: ml_dsa_44::verify,
+    },
     &Set {
         about: standard("ML-DSA-65", "NIST category 3", 18),
         parameters: &[("k", 6), ("l", 5), ("eta", 4), ("tau", 49), ("gamma_1", 1 << 19), ("omega", 55)],

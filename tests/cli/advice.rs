@@ -5,7 +5,7 @@ use crate::sandbox::Sandbox;
 #[test]
 fn links_that_lead_out_of_a_folder_get_one_warning() {
     let s = Sandbox::with_folder();
-    s.ok("ln -s ../app.tgz dist/arm64/inside; qtesla sign -k k.key dist").is_silent();
+    s.ok("ln -s ../app.tgz dist/arm64/inside; qtesla sign -k k.key dist").says_nothing();
     s.ok(
         "ln -s ../../a dist/arm64/b; ln -s \"$PWD/a\" dist/c; ln -s arm64/../../a dist/d; qtesla sign -q -k k.key dist",
     )
@@ -15,7 +15,8 @@ fn links_that_lead_out_of_a_folder_get_one_warning() {
 #[test]
 fn any_secret_key_among_what_is_signed_is_named() {
     let s = Sandbox::with_folder();
-    s.ok("qtesla keygen --hybrid -o other; cp k.pub $ROOT/docs/formats.md dist; qtesla sign -k k.key dist").is_silent();
+    s.ok("qtesla keygen --hybrid -o other; cp k.pub $ROOT/docs/formats.md dist; qtesla sign -k k.key dist")
+        .says_nothing();
     for key in [
         "cat other.key",
         r"tr -d ' \n' < other.key",
@@ -42,7 +43,7 @@ fn folder_that_will_not_verify_elsewhere_gets_advice() {
     ] {
         let s = Sandbox::with_folder();
         s.ok(&format!("(cd dist; {make}); qtesla sign -k k.key dist")).says_once(advice).says("will not verify");
-        s.ok("qtesla sign -q -k k.key dist").is_silent();
+        s.ok("qtesla sign -q -k k.key dist").says_nothing();
     }
 }
 
@@ -69,7 +70,7 @@ fn verifying_a_list_alone_says_that_its_files_were_not_checked() {
             .says("were not checked")
             .says(remedy)
             .prints(&format!("{list}: OK\n"));
-        s.ok(&format!("qtesla verify -q -p k.pub {list}")).is_silent();
+        s.ok(&format!("qtesla verify -q -p k.pub {list}")).says_nothing();
     }
     s.ok("qtesla verify -p k.pub a dist").never_shows("not checked");
 }

@@ -158,7 +158,7 @@ fn action_installs_and_verifies_in_one_step() {
 fn action_fails_closed_and_takes_its_inputs_as_text() {
     let release = Release::new();
     let s = &release.s;
-    for input in ["SHA256", "FILES", "FINGERPRINT", "THRESHOLD"] {
+    for input in ["SHA256", "FILES", "FINGERPRINT", "THRESHOLD", "POLICY", "COMMENT", "CHECKSUMS"] {
         s.run(&release.action(&format!("INPUT_PUBLIC_KEY=k.pub INPUT_FILES=a INPUT_{input}=")))
             .exits(2)
             .says("is empty");
@@ -172,6 +172,22 @@ fn action_fails_closed_and_takes_its_inputs_as_text() {
         s.run(&release.action(&format!("INPUT_PUBLIC_KEY=k.pub INPUT_FILES={files}"))).exits(3);
     }
     assert!(!s.path("ran").exists());
+}
+
+#[test]
+#[ignore = "needs curl; .ci/run runs it"]
+fn action_takes_a_policy_a_comment_and_a_checksum_list() {
+    let release = Release::new();
+    let s = &release.s;
+    s.ok(
+        "echo 'public-key = \"k.pub\"' > policy.toml; sha256sum a b > SUMS; qtesla sign -k k.key --comment 'v 1' SUMS",
+    );
+    let action = |inputs: &str| s.run(&release.action(&format!("INPUT_POLICY=policy.toml {inputs}")));
+    assert!(action("INPUT_CHECKSUMS=SUMS INPUT_COMMENT='v 1'").exits(0).stdout.ends_with("a: OK\nb: OK\n"));
+    action("INPUT_CHECKSUMS=SUMS INPUT_COMMENT=v2").exits(1);
+    action("INPUT_CHECKSUMS=SUMS INPUT_FILES=k.pub").exits(1);
+    action("INPUT_FILES=dist").exits(0);
+    action("").exits(2);
 }
 
 /// A folder of BusyBox's tools, less these.

@@ -39,6 +39,23 @@ fn pages_on_releases_run() {
 }
 
 #[test]
+fn page_on_pipelines_runs() {
+    let s = Sandbox::empty();
+    assert!(run_pages(&s, &["docs/pipelines.md"]).ends_with("next/: OK\n"));
+    s.ok("cmp carol.pub trust/maintainers/carol.pub");
+}
+
+#[test]
+#[ignore = "needs Git and OpenSSL 3.5; .ci/run runs it"]
+fn pages_on_folders_and_vaults_run() {
+    let s = Sandbox::empty();
+    s.ok("qtesla keygen -o release; mkdir snapshot project; ln -s ../app snapshot/weights; cd project; echo code > main.c
+          git init -q; git add .; git -c user.name=test -c user.email=test@example.org commit -qm first");
+    assert_eq!(run_pages(&s, &["docs/folders.md"]), "clone/: OK\ndownload/: OK\nsnapshot/: OK\npart/: OK\n");
+    assert!(run_pages(&Sandbox::empty(), &["docs/vaults.md"]).ends_with("dist/: OK\n"));
+}
+
+#[test]
 fn page_on_key_exchange_runs() {
     assert!(run_pages(&Sandbox::empty(), &["docs/key-exchange.md"]).contains("answer.bin: OK"));
 }

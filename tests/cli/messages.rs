@@ -81,7 +81,7 @@ fn wrong_usage_is_status_2_and_writes_nothing() {
     let s = Sandbox::new();
     for (command, cause) in [
         ("", "Usage"),
-        ("keygen -a p-IV", "qTESLA-p-III-2019"),
+        ("keygen -a p-IV", "the nearest are qTESLA-p-I, qTESLA-p-III,"),
         ("keygen -a TESLA-416 --hybrid", "Ed25519"),
         ("sign -k k.key", "FILE"),
         ("sign -k k.key -o x a b", "exactly one"),

@@ -53,10 +53,10 @@ fn seed_is_read_with_its_expanded_key_and_never_without_the_seed() {
         s.refuses("qtesla import --format der -o new bad", 3, cause);
     }
     s.refuses("qtesla import --format der -o new <(head -c 999 public.der)", 3, "RFC 9881");
-    let mut smaller_set = std::fs::read(s.path("seed.der")).unwrap();
-    smaller_set[17] = 17;
-    s.write("bad", smaller_set);
-    s.refuses("qtesla import --format der -o new bad", 3, "ML-DSA-65 or ML-DSA-87");
+    let mut other_scheme = std::fs::read(s.path("seed.der")).unwrap();
+    other_scheme[17] = 20;
+    s.write("bad", other_scheme);
+    s.refuses("qtesla import --format der -o new bad", 3, "no set of qTESLA or ML-DSA");
 }
 
 #[test]

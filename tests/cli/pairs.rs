@@ -12,7 +12,7 @@ fn signing_a_folder_through_links_spoils_no_other_folders_manifest() {
     {
         let s = Sandbox::with_folder();
         s.ok(&format!("mkdir v2; echo new > v2/app; ln -s v2 latest; {links}; qtesla sign -k k.key latest"))
-            .is_silent();
+            .says_nothing();
         s.ok("qtesla verify -p k.pub dist latest");
     }
 }
@@ -49,7 +49,7 @@ fn appending_with_no_manifest_to_compare_with_is_a_warning() {
     let s = Sandbox::with_folder();
     s.ok("qtesla keygen -o bob; rm dist.manifest; touch dist/new");
     s.ok("qtesla sign -q -k bob.key --append dist").says("warning: there was no manifest to compare with");
-    s.ok("rm dist.manifest*; qtesla sign -k bob.key --append dist").is_silent();
+    s.ok("rm dist.manifest*; qtesla sign -k bob.key --append dist").says_nothing();
 }
 
 #[test]
@@ -59,7 +59,8 @@ fn replacing_the_signature_of_another_file_is_a_warning_that_names_it() {
         s.ok("test -e one.qsig || qtesla sign -k k.key -o one.qsig a");
         s.ok(&format!("qtesla sign -q -k k.key -o one.qsig {second}")).says(&format!("one.qsig was that of {name}\n"));
     }
-    s.ok("qtesla sign -k k.key -o one.qsig --name c b; mv a c; mv a.qsig c.qsig; qtesla sign -k k.key c").is_silent();
+    s.ok("qtesla sign -k k.key -o one.qsig --name c b; mv a c; mv a.qsig c.qsig; qtesla sign -k k.key c")
+        .says_nothing();
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn trusted_key_in_a_reason_or_comment_is_a_warning() {
         s.run(VERIFY).exits(1).never_shows("warning");
     }
     s.write("revoked", format!("#{key} found again\n{other} as in {}\n", "1".repeat(64)));
-    s.ok(VERIFY).is_silent();
+    s.ok(VERIFY).says_nothing();
 }
 
 #[test]

@@ -165,3 +165,35 @@ fn progress_shows_on_a_terminal_while_work_lasts() {
 
     assert_eq!(s.ok("(echo x; sleep 1.3) | qtesla sign -k k.key --name x -o out -").stderr, "");
 }
+
+#[test]
+fn terminal_is_told_what_was_written_and_a_script_is_not() {
+    let s = Sandbox::with_folder();
+    for (command, told) in [
+        ("keygen --hybrid -o new", "Wrote new.key, which stays secret, and new.pub\r\n"),
+        ("sign -k k.key a", "Wrote a.qsig\r\n"),
+        ("sign -k k.key a b dist", "Wrote 3 signatures, first a.qsig\r\n"),
+        ("sign -k k.key dist", "Wrote dist.manifest (5 entries, 23.35 KiB) and dist.manifest.qsig\r\n"),
+        ("sign -k k.key --append dist", "Wrote dist.manifest.qsig for dist.manifest (5 entries, 23.35 KiB)\r\n"),
+    ] {
+        let screen = Terminal::run(&s, &format!("qtesla {command} > /dev/null")).exits(0);
+        assert!(screen.ends_with(told), "{screen:?}");
+        s.ok(&format!("rm -f new.*; qtesla {command}")).says_nothing();
+    }
+}
+
+#[test]
+fn signer_can_ask_for_a_pin_and_ctrl_c_ends_it() {
+    let s = Sandbox::new();
+    let sign = "mkdir -p tmp; TMPDIR=tmp qtesla sign -k k.pub --signer 'printf PIN: >&2; head -n 1 /dev/tty > pin' a b";
+    let mut terminal = Terminal::run(&s, sign);
+    terminal.wait_for("PIN:");
+    terminal.keyboard.write_all(b"1234\n").unwrap();
+    assert_eq!((terminal.exits(3).matches("PIN:").count(), &*s.read("pin")), (1, "1234\n"));
+
+    let mut terminal = Terminal::run(&s, &format!("trap : INT; {sign}"));
+    terminal.wait_for("PIN:");
+    terminal.keyboard.write_all(b"\x03").unwrap();
+    terminal.exits(130);
+    s.ok("rmdir tmp");
+}

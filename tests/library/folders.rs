@@ -6,11 +6,13 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use proptest::collection::{btree_map, vec};
+use proptest::collection::{btree_map, btree_set, vec};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use qtesla::files::{Claims, Digester, FileDigest, FileSigner, Folder, Manifest, PathVerifier, Policy, TrustedKeys};
+use qtesla::files::{
+    Claims, Digester, FileDigest, FileSigner, Folder, Manifest, Merger, PathVerifier, Policy, TrustedKeys,
+};
 use qtesla::{Code, Engine, Error, Randomness};
 use tempfile::TempDir;
 
@@ -39,6 +41,10 @@ fn node() -> impl Strategy<Value = Node> {
     let size = prop_oneof![0..3usize, 8190..8194usize, 0..30_000usize];
     let file = (size, any::<Index>()).prop_map(|(size, at)| Node::File { size, marked_at: at.index(size + 1) });
     prop_oneof![3 => file, 1 => path().prop_map(Node::Link)]
+}
+
+fn small_node() -> impl Strategy<Value = Node> {
+    prop_oneof![(0..3usize).prop_map(|size| Node::File { size, marked_at: 0 }), name().prop_map(Node::Link)]
 }
 
 fn write(root: &Path, path: &[u8], node: &Node) {
@@ -86,6 +92,44 @@ proptest! {
         let _ = fs::remove_file(root.path().join(OsStr::from_bytes(path)));
         node.iter().for_each(|node| write(root.path(), path, node));
         prop_assert_eq!(differences(root.path(), &manifest), [(path.clone(), code)]);
+    }
+
+    #[test]
+    fn merging_any_split_of_a_folder_gives_its_manifest(tree in btree_map(path(), (small_node(), 1..8u8), 1..12)) {
+        let root = TempDir::new().unwrap();
+        let mut merger = Merger::new();
+        for (path, (node, parts)) in &tree {
+            let holders = ["0", "1", "2"].into_iter().enumerate().filter(|(bit, _)| parts >> bit & 1 == 1);
+            holders.map(|(_, part)| part).chain(["all"]).for_each(|part| write(&root.path().join(part), path, node));
+        }
+        for part in ["0", "1", "2"].map(|part| root.path().join(part)).iter().filter(|part| part.exists()) {
+            merger = merger.with(part, Folder::new(part).manifest().unwrap()).unwrap();
+        }
+        prop_assert_eq!(merger.finish().unwrap(), Folder::new(&root.path().join("all")).manifest().unwrap());
+    }
+
+    #[test]
+    fn listed_file_with_other_content_never_verifies(
+        paths in btree_set(path(), 1..6), victim: Index, way in 0..5usize, excluded: u64, follows: bool, ignores_missing: bool
+    ) {
+        let scratch = TempDir::new().unwrap();
+        let (root, outside) = (scratch.path().join("dist"), scratch.path().join("outside"));
+        paths.iter().for_each(|path| write(&root, path, &Node::File { size: 3, marked_at: 0 }));
+        let manifest = Folder::new(&root).manifest().unwrap();
+        let is_excluded = |path: &Path, _| excluded >> (path.as_os_str().len() % 64) & 1 == 1;
+        let mut folder = Folder::new(&root).excluding(&is_excluded);
+        folder = if follows { folder.following_links() } else { folder };
+        folder = if ignores_missing { folder.ignoring_missing() } else { folder };
+        prop_assert!(folder.differences_from(&manifest).unwrap().is_empty());
+
+        let victim = Path::new(OsStr::from_bytes(paths.iter().nth(victim.index(paths.len())).unwrap()));
+        fs::write(root.join(victim), if way == 0 { &b"longer"[..] } else { b"new" }).unwrap();
+        // The other content may be reached through a link, in the place of the file or of a folder above it.
+        if let Some(linked) = way.checked_sub(2).and_then(|level| victim.ancestors().nth(level)).filter(|path| *path != "") {
+            fs::rename(root.join(linked), &outside).unwrap();
+            std::os::unix::fs::symlink(&outside, root.join(linked)).unwrap();
+        }
+        prop_assert!(folder.differences_from(&manifest).unwrap().iter().any(|it| it.cause.is_rejection()));
     }
 
     #[test]

@@ -112,3 +112,22 @@ fn raw_signature_is_found_among_the_keys_of_its_length() {
     let refusal = trusting(&[&others[2]]).verify_raw(&signature, &b"content"[..]).unwrap_err();
     assert!(matches!(refusal, Error::SignatureLength(2848)) && refusal.is_rejection());
 }
+
+#[test]
+fn external_signer_is_checked_and_not_asked_again_after_a_failure() {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+    static CALLS: AtomicUsize = AtomicUsize::new(0);
+
+    let (pair, digest) = (libcrux_ml_dsa::ml_dsa_44::generate_key_pair([1; 32]), FileDigest::of_bytes(b""));
+    let public = key("ML-DSA-44", 1).verifying_key().clone();
+    let signer = FileSigner::external(&public, move |message| {
+        let context = if CALLS.fetch_add(1, Ordering::Relaxed) == 1 { &b"wrong"[..] } else { b"" };
+        let signature = libcrux_ml_dsa::ml_dsa_44::sign(&pair.signing_key, message, context, [0; 32]);
+        signature.map(|signature| signature.as_slice().to_vec()).map_err(|_| "it could not sign")
+    });
+    let sign = || signer.sign(&digest, &Claims::at(7).unwrap());
+    let trusted = TrustedKeys::from_armor(public.to_armor()).unwrap();
+    assert!(trusted.verify(&sign().unwrap(), &digest, &Policy::default()).is_ok());
+    assert_eq!([sign(), sign()].map(|failed| failed.unwrap_err().code()), ["signer"; 2]);
+    assert_eq!(CALLS.load(Ordering::Relaxed), 2);
+}

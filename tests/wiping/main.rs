@@ -173,6 +173,7 @@ fn argon2_key_is_wiped() {
 fn secrets_are_gone_after_their_keys_are_dropped() {
     signing_is_wiped();
     ed25519_seed_is_wiped();
+    ml_dsa_is_wiped("ML-DSA-44", [4, 4]);
     ml_dsa_is_wiped("ML-DSA-65", [6, 5]);
     ml_dsa_is_wiped("ML-DSA-87", [8, 7]);
     exchange_is_wiped();

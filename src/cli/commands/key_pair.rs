@@ -7,6 +7,7 @@ use qtesla::{SigningKey, VerifyingKey};
 
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::secrets::passphrase::{self, Passphrase};
+use crate::cli::terminal::text::Shown;
 use crate::cli::terminal::{print, progress, warnings};
 
 pub struct KeyPairFiles {
@@ -40,11 +41,14 @@ impl KeyPairFiles {
         if passphrase.is_none() {
             passphrase::note_if_unused();
         }
+        let (secret, public) = (Shown(self.secret.as_path()), Shown(self.public.as_path()));
+        print::on_terminal(format_args!("Wrote {secret}, which stays secret, and {public}"));
         announce(key.verifying_key())
     }
 
     pub fn write_public(&self, key: &VerifyingKey, writer: &Writer) -> Outcome {
         writer.write(&[(&Output::public(&self.public), key.to_armor().as_bytes())])?;
+        print::on_terminal(format_args!("Wrote {}", Shown(self.public.as_path())));
         announce(key)
     }
 }

@@ -9,6 +9,7 @@ mod kat;
 mod kex;
 mod key_pair;
 mod keygen;
+mod manifest;
 mod params;
 mod passwd;
 mod pubkey;
@@ -30,6 +31,8 @@ pub enum Command {
     Sign(sign::Sign),
     /// Verify files and folders against trusted public keys
     Verify(verify::Verify),
+    /// List a folder without a key, or merge such lists
+    Manifest(manifest::List),
     /// Print the public key of a secret key
     Pubkey(pubkey::Pubkey),
     /// Show what key and signature files hold
@@ -71,6 +74,7 @@ impl Command {
             Self::Keygen(command) => command.run(context),
             Self::Sign(command) => command.run(context),
             Self::Verify(command) => command.run(context),
+            Self::Manifest(command) => command.run(context),
             Self::Pubkey(command) => command.run(context),
             Self::Inspect(command) => command.run(),
             Self::Passwd(command) => command.run(context),

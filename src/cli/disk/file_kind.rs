@@ -26,6 +26,7 @@ pub enum FileKind {
     Manifest,
     ForeignKey,
     Minisign,
+    Policy,
 }
 
 use FileKind::*;
@@ -113,6 +114,7 @@ impl FileKind {
             Manifest => "a manifest",
             ForeignKey => "a key in another program's form",
             Minisign => "a file of minisign or signify",
+            Policy => "a policy",
         }
     }
 
@@ -130,6 +132,7 @@ impl FileKind {
         match (found, self, other_half) {
             (Manifest, ChecksumList, _) => failure.with_remedy("use --manifest"),
             (ChecksumList, Manifest, _) => failure.with_remedy("to verify with it, use --checksums"),
+            (PublicKey, Policy, _) => failure.with_remedy("give it with -p"),
             (RawSignature, Signature, _) => failure.with_remedy("add --raw"),
             (Base64Signature, _, _) => failure.with_remedy("decode it with base64 -d, and verify with --raw"),
             (HexSignature, _, _) => failure.with_remedy("decode it with xxd -r -p, and verify with --raw"),

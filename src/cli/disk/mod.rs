@@ -2,4 +2,6 @@
 
 pub mod file_kind;
 pub mod paths;
+mod patterns;
+pub mod selection;
 pub mod trusted_keys;

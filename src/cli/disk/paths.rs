@@ -27,6 +27,11 @@ pub fn writer(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Writer {
     })
 }
 
+/// Results that are sent to /dev/null too are in nobody's way.
+pub fn takes_standard_output(output: &Place) -> bool {
+    output.path() != "/dev/null" && output.is_standard_output()
+}
+
 /// A last `/` demands a folder, whatever is there.
 pub fn means_folder(place: &Place) -> bool {
     let last = place.path().as_os_str().as_encoded_bytes().last();
@@ -45,6 +50,16 @@ pub fn check_stdin_is_read_once<'a>(paths: impl IntoIterator<Item = &'a PathBuf>
         0 | 1 => Ok(()),
         _ => Err(Failure::usage("standard input can be read only once, but - is given more often")),
     }
+}
+
+/// For an `option` that does nothing to a file.
+pub fn check_has_folder(option: &str, files: &[PathBuf]) -> Outcome {
+    if files.iter().any(|path| means_folder(&place(path))) {
+        return Ok(());
+    }
+    let missing = files.iter().find(|path| !path.exists() && !place(path).is_stream());
+    let hint = missing.map(|path| format!("{} does not exist", Shown(path.as_path())));
+    Err(Failure::usage(format_args!("{option} is for a FOLDER, and no argument is one")).with_hint(hint))
 }
 
 /// What `sign` and `verify` ask of the folders among their `files`.

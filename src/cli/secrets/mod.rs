@@ -3,3 +3,4 @@
 pub mod key_format;
 pub mod passphrase;
 pub mod secret_key;
+pub mod vault;

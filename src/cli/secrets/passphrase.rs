@@ -16,7 +16,7 @@ use crate::cli::terminal::{print, prompt};
 
 pub type Passphrase = Zeroizing<String>;
 
-const VARIABLE: &str = "QTESLA_PASSPHRASE";
+pub(super) const VARIABLE: &str = "QTESLA_PASSPHRASE";
 const WITHOUT_TERMINAL: &str = "set QTESLA_PASSPHRASE or use --passphrase-file";
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 

@@ -13,7 +13,7 @@ use crate::cli::disk::file_kind::FileKind;
 use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::terminal::progress;
 
-const VARIABLE: &str = "QTESLA_SECRET_KEY";
+pub(super) const VARIABLE: &str = "QTESLA_SECRET_KEY";
 /// `-BEGIN QTESLA`, at each of the three offsets that base64 tells apart.
 const MARKER_IN_BASE64: [&str; 3] = ["1CRUdJTiBRVEVTTE", "tQkVHSU4gUVRFU0x", "LUJFR0lOIFFURVNM"];
 /// The version, and the first bytes of the length of the algorithm's name.

@@ -1,5 +1,6 @@
 //! What the user sees and types: results, warnings, progress, prompts and signals.
 
+pub mod child;
 pub mod print;
 pub mod progress;
 pub mod prompt;

@@ -1,7 +1,7 @@
 //! Writing to standard output and standard error.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use qtesla::Code;
 
@@ -23,6 +23,13 @@ pub fn line(text: impl Display) -> Outcome {
 /// One line of standard error. If that fails, there is nowhere left to say so.
 pub fn note(text: impl Display) {
     let _ = progress::hidden(|| io::stderr().write_all((escaped(text) + "\n").as_bytes()));
+}
+
+/// Says what was done, to a person. A script's clean run stays silent.
+pub fn on_terminal(text: impl Display) {
+    if io::stderr().is_terminal() {
+        note(text);
+    }
 }
 
 pub fn warning(text: impl Display) {

@@ -49,10 +49,23 @@ fn pass_signals_on() {
     while let Ok(received) = watched().wait() {
         let _arrived = ARRIVED.lock();
         let _no_work = qtesla::files::pause_writing();
+        let _no_child = ends_process(received).then(|| super::child::end_with(received));
         super::prompt::with_echo(|| {
             let _ = SigSet::from(received).thread_unblock();
             let _ = signal::raise(received);
             let _ = SigSet::from(received).thread_block();
         });
     }
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn ends_process(signal: Signal) -> bool {
+    // SAFETY: all zeros are a valid `sigaction`, and without a new one the call only fills it in.
+    let handler = unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal as libc::c_int, std::ptr::null(), &mut action);
+        action.sa_sigaction
+    };
+    signal != Signal::SIGTSTP && handler != libc::SIG_IGN
 }

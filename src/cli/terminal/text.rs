@@ -30,6 +30,10 @@ pub fn json(value: &impl Serialize) -> String {
     escape(&text, |c| format!("\\u{:04x}", u32::from(c)))
 }
 
+pub fn entries(count: usize) -> String {
+    if count == 1 { "1 entry".into() } else { format!("{count} entries") }
+}
+
 /// A path or a name, with `\xNN` for bytes that are not UTF-8.
 pub struct Shown<'a, T: ?Sized>(pub &'a T);
 

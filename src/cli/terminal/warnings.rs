@@ -22,6 +22,8 @@ fn remedy(warning: &Warning) -> Option<String> {
     Some(match warning.concern() {
         Concern::DroppedSignature => "--append keeps those".into(),
         Concern::Nameless => "give it one with --name".into(),
+        Concern::OutsideLink => "--follow-links lists the content".into(),
+        Concern::OutdatedSignature | Concern::EarlierSignature => "sign the manifest again".into(),
         Concern::OtherHardLink => "delete that too".into(),
         Concern::ManifestAlone => format!("to check them, run qtesla verify -p PUB --manifest {list} FOLDER/"),
         Concern::ChecksumsAlone => format!("to check them, run qtesla verify -p PUB --checksums {list}"),

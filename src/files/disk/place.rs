@@ -96,6 +96,15 @@ impl Place {
             || FileId::of(&self.path).is_some_and(|id| Some(id) == FileId::of_stream(io::stdout()).ok())
     }
 
+    /// If it is a regular file, and the system says so.
+    pub(crate) fn size_of_standard_output() -> Option<u64> {
+        #[cfg(unix)]
+        let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
+        #[cfg(windows)]
+        let handle = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
+        std::fs::File::from(handle.ok()?).metadata().ok().filter(|file| file.is_file()).map(|file| file.len())
+    }
+
     /// Whether reading the two gives one file, whatever links or spellings lead to it.
     pub fn is_same_file(&self, other: &Self) -> bool {
         self.id().is_some_and(|id| Some(id) == other.id())

@@ -11,6 +11,13 @@ use crate::files::warning::{Concern, Warnings};
 /// What Git and file managers keep for themselves.
 const CLUTTER: [&[u8]; 3] = [b".git", b".DS_Store", b"Thumbs.db"];
 
+/// For a manifest whose folder is elsewhere.
+pub(crate) fn advice_on(manifest: &Manifest) -> Warnings {
+    let mut warnings = Warnings::default();
+    on_entries(&Folder::new("").for_signing(), manifest, &mut warnings);
+    warnings
+}
+
 pub(super) fn on_entries(folder: &Folder, manifest: &Manifest, warnings: &mut Warnings) {
     if !folder.is_being_signed {
         return;

@@ -10,7 +10,7 @@ use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 
-pub(super) use advice::is_renamed_by_github;
+pub(super) use advice::{advice_on, is_renamed_by_github};
 use walk::{Found, State, Walk};
 
 use super::disk::{Companion, Place, paths};

@@ -162,7 +162,7 @@ impl<'a> Walk<'a> {
             }
             state => state,
         };
-        let target = if let State::Known(Content::Link { target }) = &state { Some(&target[..]) } else { None };
+        let target = if let State::Known(content) = &state { content.target() } else { None };
         self.budget.spend(if is_listed { 0 } else { Budget::fewest_bytes(found.path.as_encoded_bytes(), target) })?;
         self.found.push(Found { path: found.path, state });
         Ok(())

@@ -148,8 +148,7 @@ fn algorithm_of(identifier: &AlgorithmIdentifierRef) -> Result<Algorithm> {
     if identifier.parameters.is_some_and(|parameters| !parameters.is_null()) {
         return Err(Error::Malformed(format!("algorithm {} has parameters, which no set here does", identifier.oid)));
     }
-    let unknown =
-        || Error::UnknownAlgorithm(format!("algorithm {} is not a qTESLA set, ML-DSA-65 or ML-DSA-87", identifier.oid));
+    let unknown = || Error::UnknownAlgorithm(format!("algorithm {} is no set of qTESLA or ML-DSA", identifier.oid));
     Algorithm::all().find(|&set| object_identifier(set) == Some(identifier.oid)).ok_or_else(unknown)
 }
 

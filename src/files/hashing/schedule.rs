@@ -32,6 +32,8 @@ pub enum Sharing {
     BySize,
     /// All regular files go side by side, for raw signatures and checksums, which threads cannot share.
     SideBySide,
+    /// Each file gets every thread, and is reported before the next begins, as a signer that asks for a PIN needs.
+    InTurn,
 }
 
 /// Calls `work` for each of many files, in flat memory, and `report` with the results in their order.
@@ -42,7 +44,11 @@ pub fn for_each_file<I: AsRef<Place> + Sync, T: Send + Sync>(
     mut report: impl FnMut(&I, T),
 ) {
     let engine = Engine::current();
-    let shares_a_group = |size: &u64| !wants_every_thread(*size) || sharing == Sharing::SideBySide;
+    let shares_a_group = |size: &u64| match sharing {
+        Sharing::BySize => !wants_every_thread(*size),
+        Sharing::SideBySide => true,
+        Sharing::InTurn => false,
+    };
     let mut files = files.into_iter().map(|file| (size_of(file.as_ref()).filter(shares_a_group), file)).peekable();
     while let Some((size, first)) = files.next() {
         let Some(size) = size else {

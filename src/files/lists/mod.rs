@@ -8,4 +8,4 @@ pub(super) mod slips;
 
 pub use checksums::{ChecksumEntry, ChecksumList, MAX_LIST_BYTES};
 pub use listing::{ListedFile, Listing};
-pub use manifest::Manifest;
+pub use manifest::{Manifest, Merger};

@@ -25,6 +25,7 @@ impl PathSigner<'_> {
     /// Lists a folder in its manifest, and signs that. A failure leaves the old pair of files or the
     /// new one. So does a signal, in a program that calls [`pause_writing`](crate::files::pause_writing).
     pub fn folder(&self, folder: &Folder) -> Result<Signed> {
+        self.signer.check_has_not_failed().in_file(folder.root())?;
         let (root, place) = (folder.root(), folder.manifest_place()?);
         let claims =
             self.claims_for(place.path().file_name().map(|name| name.as_encoded_bytes())).in_file(place.path())?;
@@ -66,6 +67,7 @@ impl PathSigner<'_> {
         Ok(Signed {
             signature: destination.path().into(),
             manifest: Some(place.path().into()),
+            is_manifest_kept: is_kept,
             entries,
             bytes,
             warnings,

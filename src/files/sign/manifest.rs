@@ -66,7 +66,7 @@ impl<'a> ManifestFile<'a> {
         let path = self.place.path();
         let (Some(ours), Some(owner)) = (self.folder, Companion::Manifest.owner(path)) else { return Ok(()) };
         let is_another = !self.replaces_link && owner.is_dir() && FileId::of(&owner) != FileId::of(ours);
-        let differences = || Folder::new(&owner).differences_from(&Manifest::from_reader(self.place.open()?)?);
+        let differences = || Folder::new(&owner).differences_from(&Manifest::read(self.place)?);
         if is_another && is_signed(path) && differences().is_ok_and(|all| all.is_empty()) {
             return Err(self
                 .output

@@ -1,9 +1,11 @@
 //! The one way from a path to its signature.
 
 mod destination;
+mod external;
 mod folder;
 mod manifest;
 mod signer;
+mod unsigned;
 
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
@@ -49,12 +51,20 @@ pub struct Signed {
     pub signature: PathBuf,
     /// Where a folder's manifest is.
     pub manifest: Option<PathBuf>,
+    /// Whether that is an earlier signer's, and was left as it is.
+    pub is_manifest_kept: bool,
     /// The files and links of a folder, or 1.
     pub entries: usize,
     /// The bytes in all of them.
     pub bytes: u64,
     /// What is probably not as it was meant.
     pub warnings: Warnings,
+}
+
+impl Signed {
+    fn file(signature: &Path, bytes: u64, warnings: Warnings) -> Self {
+        Self { signature: signature.into(), manifest: None, is_manifest_kept: false, entries: 1, bytes, warnings }
+    }
 }
 
 /// Reads and signs files and folders. What it writes replaces only an earlier signature or manifest
@@ -113,6 +123,7 @@ impl<'a> PathSigner<'a> {
     /// Signs a file. An empty pipe is refused.
     pub fn file(&self, file: impl Into<Place>) -> Result<Signed> {
         let file = file.into();
+        self.signer.check_has_not_failed().in_file(file.path())?;
         let (mut input, is_secret) = (file.open()?, OnceLock::new());
         let digest = FileDigest::of_input(&mut input, u64::MAX, &|offset, piece| {
             if offset == 0 {
@@ -133,7 +144,7 @@ impl<'a> PathSigner<'a> {
         }
         advise_on_name(&file, &claims, &mut warnings);
         advise_on_kind(&file, &mut warnings);
-        Ok(Signed { signature: destination.path().into(), manifest: None, entries: 1, bytes, warnings })
+        Ok(Signed::file(destination.path(), bytes, warnings))
     }
 
     /// Writes the bare signature of a file's content, by default to `FILE.sig`. It has no claims.
@@ -149,7 +160,7 @@ impl<'a> PathSigner<'a> {
         let signature = self.signer.sign_raw(message).in_file(file.path())?;
         let destination = Destination::of(&file, self.signature.as_ref(), Companion::RawSignature, None)?;
         let warnings = self.writer.commit(|transaction| destination.add_raw(transaction, &signature))?;
-        Ok(Signed { signature: destination.path().into(), manifest: None, entries: 1, bytes, warnings })
+        Ok(Signed::file(destination.path(), bytes, warnings))
     }
 
     fn claims_for(&self, own_name: Option<&[u8]>) -> Result<Claims> {

@@ -1,11 +1,14 @@
 //! Signing digests.
 
+use std::fmt::Display;
+
+use super::external::External;
 use crate::files::format::{Claims, SignatureFile, Unverified};
 use crate::files::hashing::FileDigest;
 use crate::keys::Message;
 use crate::{
     Algorithm, Engine, Error, Fingerprint, MessageStream, PreparedSigningKey, PreparedVerifyingKey, Randomness, Result,
-    Signature, SigningKey,
+    Signature, SigningKey, VerifyingKey,
 };
 
 /// A key that is ready to sign any number of files. Threads may share it.
@@ -14,16 +17,45 @@ use crate::{
 /// that was prepared separately from the packed public key.
 #[derive(Debug)]
 pub struct FileSigner {
-    key: PreparedSigningKey,
+    key: Key,
     checker: PreparedVerifyingKey,
     fingerprint: Fingerprint,
-    randomness: Randomness,
+}
+
+#[derive(Debug)]
+enum Key {
+    Own(PreparedSigningKey, Randomness),
+    External(External),
 }
 
 impl FileSigner {
     /// Prepares `key`.
     pub fn new(key: &SigningKey, randomness: Randomness) -> Self {
-        Self { key: key.prepare(), checker: key.verifying_key().prepare(), fingerprint: key.fingerprint(), randomness }
+        let (checker, fingerprint) = (key.verifying_key().prepare(), key.fingerprint());
+        Self { key: Key::Own(key.prepare(), randomness), checker, fingerprint }
+    }
+
+    /// For a secret key that stays in a token or a key service. `sign` is given a message, and
+    /// returns its packed signature. For ML-DSA that is the pure form with an empty context, over at
+    /// most 2,196 bytes.
+    ///
+    /// Its calls never overlap. If one fails, or its answer does not verify under `key`, that is an
+    /// [`Error::Signer`] and it is never called again, since a token locks after a few wrong PINs.
+    ///
+    /// ```no_run
+    /// use qtesla::files::{Claims, FileSigner};
+    ///
+    /// # fn ask_the_vault(_: &[u8]) -> std::io::Result<Vec<u8>> { unimplemented!() }
+    /// let key = qtesla::VerifyingKey::from_armor(std::fs::read("release.pub")?)?;
+    /// FileSigner::external(&key, ask_the_vault).sign_path("dist", &Claims::at(1_700_000_000)?)?;
+    /// # Ok::<(), qtesla::Error>(())
+    /// ```
+    pub fn external<E: Display>(
+        key: &VerifyingKey,
+        mut sign: impl FnMut(&[u8]) -> std::result::Result<Vec<u8>, E> + Send + 'static,
+    ) -> Self {
+        let external = External::new(Box::new(move |message| sign(message).map_err(|cause| cause.to_string())));
+        Self { key: Key::External(external), checker: key.prepare(), fingerprint: key.fingerprint() }
     }
 
     /// The fingerprint of the key.
@@ -38,19 +70,34 @@ impl FileSigner {
 
     /// A signature file with this key's block alone.
     pub fn sign(&self, digest: &FileDigest, claims: &Claims) -> Result<SignatureFile> {
-        let (engine, algorithm) = (Engine::current(), self.key.algorithm());
+        let (engine, algorithm) = (Engine::current(), self.algorithm());
         let mut block = Unverified { algorithm, signer: self.fingerprint, claims: claims.clone(), packed: Vec::new() };
         let bytes = block.message(digest);
         let message = || Message::any(algorithm, engine.kernels, &bytes);
-        block.packed = self.key.sign_message(&engine, &message(), &*self.randomness.coins()?).into();
-        self.checker.verify_message(&engine, &message(), &block.packed).map_err(|_| Error::Fault)?;
+        let verifies = |packed: &[u8]| self.checker.verify_message(&engine, &message(), packed).is_ok();
+        block.packed = match &self.key {
+            Key::Own(key, randomness) => {
+                let packed: Vec<u8> = key.sign_message(&engine, &message(), &*randomness.coins()?).into();
+                Some(packed).filter(|packed| verifies(packed)).ok_or(Error::Fault)?
+            }
+            Key::External(external) => external.sign(&bytes, algorithm, verifies)?,
+        };
         Ok(SignatureFile::of(block))
     }
 
-    /// A raw signature of the content itself, as other qTESLA software expects.
+    /// A raw signature of the content itself, as other qTESLA software expects. An
+    /// [external](Self::external) key makes none.
     pub fn sign_raw(&self, content: MessageStream) -> Result<Signature> {
-        let signature = self.key.sign_stream(content.clone(), self.randomness)?;
+        let Key::Own(key, randomness) = &self.key else {
+            return Err(Error::Unsupported("a raw signature needs the secret key itself".into()));
+        };
+        let signature = key.sign_stream(content.clone(), *randomness)?;
         self.checker.verify_stream(content, &signature).map_err(|_| Error::Fault)?;
         Ok(signature)
+    }
+
+    /// Spares reading what could not be signed.
+    pub(super) fn check_has_not_failed(&self) -> Result<()> {
+        if let Key::External(external) = &self.key { external.check_has_not_failed() } else { Ok(()) }
     }
 }

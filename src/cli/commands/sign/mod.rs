@@ -1,69 +1,74 @@
 mod options;
+mod plan;
+mod report;
 
-use qtesla::files::{self, FileSigner, Folder, PathSigner, Place, Progress, Sharing, Signed, Warnings};
-use qtesla::{Error, MessageStream};
+use qtesla::MessageStream;
+use qtesla::files::{self, FileSigner, PathSigner, Place, Progress, Sharing, Signed, TrustedKeys};
 
 use crate::cli::context::Context;
-use crate::cli::disk::paths;
-use crate::cli::failure::{self, Failure, Outcome};
-use crate::cli::terminal::tally::Tally;
-use crate::cli::terminal::{print, progress, warnings};
-use options::Plan;
+use crate::cli::disk::{paths, trusted_keys};
+use crate::cli::failure::Outcome;
+use crate::cli::secrets::vault;
+use crate::cli::terminal::{progress, warnings};
 pub use options::Sign;
+use plan::{Key, Plan};
+use report::Report;
 
 impl Sign {
     pub fn run(self, context: &Context) -> Outcome {
         let plan = self.plan(context)?;
-        let key = plan.key.load(context)?;
-        if !plan.quiet {
-            warnings::on_using(key.algorithm());
+        let mut report = Report::new(plan.json, plan.quiet);
+        match plan.keys(context) {
+            Ok((key, others)) => plan.sign_all(&key, others.as_ref(), context, &mut report),
+            Err(failure) => report.unsigned(&plan.files, failure),
         }
-        if plan.is_raw {
-            MessageStream::new(key.algorithm())?;
-        }
-        let (key, progress) = (FileSigner::new(&key, plan.randomness), Progress::default());
-        let signer = plan.signer(&key, &progress);
-
-        let (mut tally, mut warnings) = (Tally::default(), Warnings::default());
-        let report = |_: &&Place, signed: qtesla::Result<Signed>| match signed {
-            Ok(signed) => warnings.merge(signed.warnings),
-            Err(error) => tally.record(Err(explained(&error))),
-        };
-        let sharing = if plan.is_raw { Sharing::SideBySide } else { Sharing::BySize };
-        let sign_all = || files::for_each_file(&plan.files, sharing, |file| plan.sign(&signer, file), report);
-        progress::of_files(&progress, || paths::total_size(&plan.files), || context.wide_engine.run(sign_all));
-        warnings::show(&warnings, plan.quiet);
-        tally.outcome()
+        report.outcome()
     }
 }
 
 impl Plan {
-    fn signer<'a>(&'a self, key: &'a FileSigner, progress: &'a Progress) -> PathSigner<'a> {
-        let mut signer = PathSigner::new(key, self.claims.clone()).with_writer(&self.writer).with_progress(progress);
+    /// Ours, and with `--append` those whose stale blocks are to go.
+    fn keys(&self, context: &Context) -> Outcome<(FileSigner, Option<TrustedKeys>)> {
+        let others = self.others.as_deref().map(trusted_keys::load).transpose()?;
+        let key = match &self.key {
+            Key::Secret(key, randomness) => FileSigner::new(&key.load(context)?, *randomness),
+            Key::InVault { public_key, command } => vault::signer(public_key, command.clone())?,
+        };
+        if !self.quiet {
+            warnings::on_using(key.algorithm());
+        }
+        if self.is_raw {
+            MessageStream::new(key.algorithm())?;
+        }
+        Ok((key, others))
+    }
+
+    fn sign_all(&self, key: &FileSigner, others: Option<&TrustedKeys>, context: &Context, report: &mut Report) {
+        let progress = Progress::default();
+        let mut signer = PathSigner::new(key, self.claims.clone()).with_writer(&self.writer).with_progress(&progress);
         signer = self.signature.iter().fold(signer, PathSigner::with_signature);
-        signer = self.others.iter().fold(signer, PathSigner::appending);
-        if self.is_nameless { signer.without_own_name() } else { signer }
+        signer = others.into_iter().fold(signer, PathSigner::appending);
+        if self.is_nameless {
+            signer = signer.without_own_name();
+        }
+
+        let sharing = match self.key {
+            Key::InVault { .. } => Sharing::InTurn,
+            _ if self.is_raw => Sharing::SideBySide,
+            _ => Sharing::BySize,
+        };
+        let record = |file: &&Place, signed| report.file(file, key, signed);
+        let sign_all = || files::for_each_file(&self.files, sharing, |file| self.sign(&signer, file), record);
+        progress::of_files(&progress, || paths::total_size(&self.files), || context.wide_engine.run(sign_all));
     }
 
     fn sign(&self, signer: &PathSigner, file: &Place) -> qtesla::Result<Signed> {
         if self.is_raw {
             signer.raw_file(file)
         } else if file.is_folder() {
-            signer.folder(&self.manifest.iter().fold(Folder::new(file.path()), Folder::with_manifest))
+            self.selection.with_folder(file.path(), self.manifest.as_ref(), |folder| signer.folder(&folder))
         } else {
             signer.file(file)
         }
-    }
-}
-
-/// It also shows each entry in which a folder differs from the manifest that was to be signed too.
-fn explained(error: &Error) -> Failure {
-    failure::of_entries(error).for_each(|(_, failure)| _ = print::failure(&failure));
-    match failure::parts(error) {
-        Some((_, Error::Differs { .. })) => Failure::from(error).with_remedy(
-            "it differs from its manifest, so nothing was signed. If it was rebuilt, sign it without --append, \
-             which makes that anew, and have the others sign again",
-        ),
-        _ => error.into(),
     }
 }

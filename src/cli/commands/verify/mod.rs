@@ -1,12 +1,13 @@
 mod hints;
 mod options;
 mod plan;
+mod policy;
 mod report;
 mod trust;
 mod when;
 
 use qtesla::files::{
-    self, Companion, Folder, PathVerifier, Place, Progress, Sharing, TrustedKeys, VerifiedEntry, VerifiedList,
+    self, Companion, Folder, PathVerifier, Place, Policy, Progress, Sharing, TrustedKeys, VerifiedEntry, VerifiedList,
 };
 use qtesla::{Code, MessageStream};
 
@@ -25,8 +26,8 @@ impl Verify {
         let plan = self.plan()?;
         let mut report = Report::new(plan.style);
         match (plan.keys(), &plan.job) {
-            (Ok(trusted), _) => {
-                context.wide_engine.run(|| Run::of(&plan, &trusted, &Progress::default()).all(&mut report))
+            (Ok((trusted, policy)), _) => {
+                context.wide_engine.run(|| Run::of(&plan, &trusted, policy, &Progress::default()).all(&mut report))
             }
             (Err(failure), Job::Listed(List { place, entries: Entries::All | Entries::Present, .. })) => {
                 report.unchecked(std::slice::from_ref(place), failure);
@@ -38,12 +39,13 @@ impl Verify {
 }
 
 impl Plan {
-    fn keys(&self) -> Outcome<TrustedKeys> {
-        let trusted = self.trust.keys()?;
+    fn keys(&self) -> Outcome<(TrustedKeys, Policy<'_>)> {
+        let trust = self.trust.as_ref().map_err(Failure::clone)?;
+        let trusted = trust.keys()?;
         if matches!(self.job, Job::Raw) && !trusted.keys().any(|key| key.algorithm().can_stream()) {
             trusted.keys().try_for_each(|key| MessageStream::new(key.algorithm()).map(drop))?;
         }
-        Ok(trusted)
+        Ok((trusted, trust.policy()))
     }
 }
 
@@ -55,8 +57,8 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn of(plan: &'a Plan, trusted: &'a TrustedKeys, progress: &'a Progress) -> Self {
-        let mut verifier = PathVerifier::new(trusted, plan.trust.policy()).with_progress(progress);
+    fn of(plan: &'a Plan, trusted: &'a TrustedKeys, policy: Policy<'a>, progress: &'a Progress) -> Self {
+        let mut verifier = PathVerifier::new(trusted, policy).with_progress(progress);
         verifier = plan.signature.iter().fold(verifier, PathVerifier::with_signature);
         verifier = plan.copy.iter().fold(verifier, |verifier, (place, writer)| verifier.with_copy(place, writer));
         Self { plan, trusted, verifier, progress }
@@ -71,9 +73,15 @@ impl<'a> Run<'a> {
     }
 
     fn signed(&self, manifest: Option<&Place>, report: &mut Report) {
+        let verify_folder = |folder: Folder| {
+            self.verifier.folder(&if self.plan.ignores_missing { folder.ignoring_missing() } else { folder })
+        };
         let verify = |file: &&Place| {
-            let folder = || manifest.into_iter().fold(Folder::new(file.path()), Folder::with_manifest);
-            if means_folder(file) { self.verifier.folder(&folder()) } else { self.verifier.file(*file) }
+            if means_folder(file) {
+                self.plan.selection.with_folder(file.path(), manifest, verify_folder)
+            } else {
+                self.verifier.file(*file)
+            }
         };
         self.for_each(self.plan.files.iter(), Sharing::BySize, verify, |file, verdict| match verdict {
             Ok(verdict) => {

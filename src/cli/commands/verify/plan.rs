@@ -2,19 +2,26 @@
 
 use std::path::PathBuf;
 
-use qtesla::files::{Companion, Place, Writer};
+use qtesla::files::{Companion, Folder, Place, Writer};
 
 use super::options::Verify;
+use super::policy::Rules;
 use super::report::Style;
 use super::trust::{Name, Trust};
 use crate::cli::disk::file_kind::FileKind;
 use crate::cli::disk::paths::{self, checked_name, means_folder, place};
-use crate::cli::failure::{Failure, Outcome};
+use crate::cli::disk::selection::Selection;
+use crate::cli::failure::{Failure, Outcome, Status};
+use crate::cli::terminal::print;
+use crate::cli::terminal::text::Shown;
 
 pub struct Plan {
-    pub trust: Trust,
+    /// A policy that cannot be read fails every file.
+    pub trust: Outcome<Trust>,
     pub job: Job,
     pub files: Vec<Place>,
+    pub selection: Selection,
+    pub ignores_missing: bool,
     pub signature: Option<Place>,
     pub copy: Option<(Place, Writer)>,
     pub style: Style,
@@ -46,9 +53,7 @@ pub enum Entries {
 
 impl Verify {
     pub(super) fn plan(self) -> Outcome<Plan> {
-        let copy = self.output.as_ref().map(|output| (place(output), paths::writer(self.inputs())));
-        // Results that are sent to /dev/null too are in nobody's way.
-        let stdout_is_taken = copy.as_ref().is_some_and(|(to, _)| to.path() != "/dev/null" && to.is_standard_output());
+        let stdout_is_taken = self.output.as_ref().is_some_and(|output| paths::takes_standard_output(&place(output)));
         self.check_usage(stdout_is_taken)?;
 
         let (job, signature) = (self.job(), self.signature.as_ref().map(place));
@@ -62,16 +67,47 @@ impl Verify {
             None if self.any_name => Name::Any,
             None => Name::Own,
         };
-        let Self { public_key: public_keys, fingerprint: fingerprints, revoked, threshold, since, comment, .. } = self;
-        let trust = Trust { public_keys, fingerprints, revoked, threshold, since, comment, name };
+        let rules = match self.rules() {
+            Err(failure) if failure.status() == Status::Usage => return Err(failure),
+            other => other,
+        };
+        let trusted_files = rules.iter().flat_map(|rules| rules.public_keys.iter().chain(&rules.revoked));
+        let copy =
+            self.output.as_ref().map(|output| (place(output), paths::writer(self.inputs().chain(trusted_files))));
         Ok(Plan {
-            trust,
+            trust: rules.map(|rules| Trust { rules, comment: self.comment, name }),
             job,
             files,
+            selection: self.selection,
+            ignores_missing: self.ignore_missing,
             signature,
             copy,
             style: Style { json: self.json, quiet: self.quiet, stdout_is_taken },
         })
+    }
+
+    fn rules(&self) -> Outcome<Rules> {
+        let options = Rules {
+            public_keys: self.public_key.clone(),
+            fingerprints: self.fingerprint.clone(),
+            revoked: self.revoked.clone(),
+            threshold: self.threshold,
+            since: self.since,
+        };
+        let Some(policy) = &self.policy else { return Ok(options) };
+        let rules = options.with_policy(policy)?;
+        if self.raw && (rules.threshold.is_some() || rules.since.is_some()) {
+            return Err(Failure::usage("--raw cannot meet the policy's threshold or since"));
+        }
+        let ways = [Some(policy.clone()), policy.canonicalize().ok()];
+        let holds_policy = |folder: &&PathBuf| ways.iter().flatten().any(|way| Folder::new(folder).contains(way));
+        if let Some(folder) = self.files.iter().find(holds_policy).filter(|_| !place(policy).is_stream()) {
+            let (policy, folder) = (Shown(policy.as_path()), Shown(folder.as_path()));
+            print::warning(format_args!(
+                "{policy} is inside {folder}, so it proves nothing: whoever made that chose it"
+            ));
+        }
+        Ok(rules)
     }
 
     fn job(&self) -> Job {
@@ -98,7 +134,7 @@ impl Verify {
     /// Every path that is given to be read.
     fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
         let signed = self.files.iter().chain(&self.manifest).chain(&self.checksums);
-        signed.chain(&self.signature).chain(&self.public_key).chain(&self.revoked)
+        signed.chain(&self.signature).chain(&self.public_key).chain(&self.revoked).chain(&self.policy)
     }
 
     fn check_usage(&self, stdout_is_taken: bool) -> Outcome {
@@ -118,10 +154,18 @@ impl Verify {
             return Err(Failure::usage("--json and -o cannot both write to standard output"));
         }
         if self.checksums.is_some() {
-            Ok(())
-        } else {
-            paths::check_folders(&self.files, self.manifest.is_some(), self.raw)
+            let misplaced = self.ignore_missing && !self.files.is_empty();
+            return if misplaced {
+                Err(Failure::usage("with --checksums, --ignore-missing takes no FILE"))
+            } else {
+                Ok(())
+            };
         }
+        if self.ignore_missing {
+            paths::check_has_folder("--ignore-missing", &self.files)?;
+        }
+        self.selection.check_has_folder(&self.files)?;
+        paths::check_folders(&self.files, self.manifest.is_some(), self.raw)
     }
 }
 

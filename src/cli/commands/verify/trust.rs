@@ -1,11 +1,8 @@
 //! Whom `verify` trusts, and what their signatures must say.
 
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
-
-use qtesla::Fingerprint;
 use qtesla::files::{ExpectedName, Limit, Policy, TrustedKeys};
 
+use super::policy::Rules;
 use crate::cli::disk::file_kind::FileKind;
 use crate::cli::disk::paths::place;
 use crate::cli::disk::trusted_keys;
@@ -13,11 +10,7 @@ use crate::cli::failure::{About, Outcome};
 use crate::cli::terminal::warnings;
 
 pub struct Trust {
-    pub public_keys: Vec<PathBuf>,
-    pub fingerprints: Vec<Fingerprint>,
-    pub revoked: Vec<PathBuf>,
-    pub threshold: Option<NonZeroUsize>,
-    pub since: Option<u64>,
+    pub rules: Rules,
     pub comment: Option<String>,
     pub name: Name,
 }
@@ -30,8 +23,8 @@ pub enum Name {
 
 impl Trust {
     pub fn keys(&self) -> Outcome<TrustedKeys> {
-        let mut trusted = trusted_keys::load(&self.public_keys)?;
-        for path in &self.revoked {
+        let mut trusted = trusted_keys::load(&self.rules.public_keys)?;
+        for path in &self.rules.revoked {
             let text = place(path).read(Limit::KEY_OR_SIGNATURE)?;
             let hint = |kind: &FileKind| format!("{}, and qtesla inspect shows fingerprints", kind.said_of(path));
             trusted
@@ -39,8 +32,8 @@ impl Trust {
                 .about(path)
                 .map_err(|failure| failure.with_hint(FileKind::all_of(&text).first().map(hint)))?;
         }
-        if !self.fingerprints.is_empty() {
-            trusted.pin(&self.fingerprints)?;
+        if !self.rules.fingerprints.is_empty() {
+            trusted.pin(&self.rules.fingerprints)?;
         }
         warnings::show(&trusted.warnings(), false);
         Ok(trusted)
@@ -52,8 +45,8 @@ impl Trust {
             Name::Exactly(name) => ExpectedName::Exactly(name),
             Name::Any => ExpectedName::Any,
         });
-        policy = self.threshold.into_iter().fold(policy, Policy::with_threshold);
+        policy = self.rules.threshold.into_iter().fold(policy, Policy::with_threshold);
         policy = self.comment.as_deref().into_iter().fold(policy, Policy::with_comment);
-        self.since.into_iter().fold(policy, Policy::with_since)
+        self.rules.since.into_iter().fold(policy, Policy::with_since)
     }
 }

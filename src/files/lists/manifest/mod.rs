@@ -2,15 +2,18 @@
 
 mod budget;
 mod escape;
+mod merge;
 mod syntax;
 
 use std::io::Read;
 
 pub(crate) use budget::Budget;
+pub use merge::Merger;
 pub(crate) use syntax::for_each_entry;
 use syntax::{FORMAT, VERSION, check_heading, meaningful};
 
-use crate::files::disk::Limit;
+use crate::error::InFile;
+use crate::files::disk::{Limit, Place};
 use crate::files::hashing::FileDigest;
 use crate::{Error, Result};
 
@@ -34,11 +37,24 @@ pub(crate) enum Content {
     Link { target: Box<[u8]> },
 }
 
+impl Content {
+    pub(crate) fn target(&self) -> Option<&[u8]> {
+        if let Self::Link { target } = self { Some(target) } else { None }
+    }
+}
+
 impl Manifest {
     /// Reads a manifest, and refuses one with a path that leaves the folder or is listed twice.
     pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
         Limit::MANIFEST.check(text.as_ref().len() as u64)?;
         Self::from_reader(text.as_ref())
+    }
+
+    /// The same from a file, whose text is never whole in memory.
+    pub fn read(place: impl Into<Place>) -> Result<Self> {
+        let place = place.into();
+        let input = place.open()?;
+        Limit::MANIFEST.check(input.length()).and_then(|()| Self::from_reader(input)).in_file(place.path())
     }
 
     pub(crate) fn from_reader(reader: impl Read) -> Result<Self> {

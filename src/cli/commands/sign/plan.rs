@@ -1,0 +1,108 @@
+//! What the options of `sign` come to, and which of them do not go together.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use qtesla::Randomness;
+use qtesla::files::{Claims, Companion, Place, Writer};
+
+use super::options::Sign;
+use crate::cli::context::Context;
+use crate::cli::disk::paths::{self, place};
+use crate::cli::disk::selection::Selection;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::secrets::secret_key::KeyOption;
+
+pub struct Plan {
+    pub key: Key,
+    pub files: Vec<Place>,
+    pub selection: Selection,
+    pub claims: Claims,
+    pub is_nameless: bool,
+    pub is_raw: bool,
+    pub signature: Option<Place>,
+    pub manifest: Option<Place>,
+    /// With `--append`, the files of the keys whose stale blocks are to go.
+    pub others: Option<Vec<PathBuf>>,
+    pub writer: Writer,
+    pub json: bool,
+    pub quiet: bool,
+}
+
+pub enum Key {
+    Secret(KeyOption, Randomness),
+    InVault { public_key: PathBuf, command: OsString },
+}
+
+impl Sign {
+    pub(super) fn plan(self, context: &Context) -> Outcome<Plan> {
+        let key_files = || self.key.key.iter().chain(&context.passphrase_file).chain(&self.public_key);
+        paths::check_stdin_is_read_once(self.files.iter().chain(key_files()))?;
+        self.check_usage()?;
+        let companion = if self.raw { Companion::RawSignature } else { Companion::Signature };
+        let files = paths::without_signatures(&self.files, companion);
+        let randomness = if self.deterministic { Randomness::Deterministic } else { Randomness::Fresh };
+        Ok(Plan {
+            claims: if self.raw { Claims::at(0)? } else { self.claims()? },
+            is_nameless: self.name.as_ref().is_some_and(|name| name.is_empty()),
+            is_raw: self.raw,
+            signature: self.output.as_ref().map(place),
+            manifest: self.manifest.as_ref().map(Place::from),
+            writer: paths::writer(key_files()).sparing(&files),
+            files,
+            others: self.append.then_some(self.public_key),
+            key: match self.signer.zip(self.key.key.clone()) {
+                Some((command, public_key)) => Key::InVault { public_key, command },
+                None => Key::Secret(self.key, randomness),
+            },
+            selection: self.selection,
+            json: self.json,
+            quiet: self.quiet,
+        })
+    }
+
+    fn check_usage(&self) -> Outcome {
+        if self.files.len() > 1 && (self.output.is_some() || self.name.is_some() || self.manifest.is_some()) {
+            return Err(Failure::usage("-o, --name and --manifest need exactly one FILE"));
+        }
+        if self.signer.as_ref().is_some_and(|command| command.as_encoded_bytes().trim_ascii().is_empty()) {
+            return Err(Failure::usage("--signer is empty; was its variable passed to this job?"));
+        }
+        let prints_signature = match &self.output {
+            Some(output) => paths::takes_standard_output(&place(output)),
+            None => self.files.iter().any(|file| place(file).is_standard_stream()),
+        };
+        if self.json && prints_signature {
+            return Err(Failure::usage("--json and the signature cannot both go to standard output"));
+        }
+        self.selection.check_has_folder(&self.files)?;
+        match &self.manifest {
+            Some(manifest) if place(manifest).is_stream() => Err(Failure::usage("--manifest must name a regular file")),
+            Some(_) if self.files[0].is_file() || place(&self.files[0]).is_stream() => {
+                Err(Failure::usage("--manifest is for a FOLDER"))
+            }
+            manifest => paths::check_folders(&self.files, manifest.is_some(), self.raw),
+        }
+    }
+
+    fn claims(&self) -> Outcome<Claims> {
+        let claims = match std::env::var_os("SOURCE_DATE_EPOCH")
+            .filter(|text| !text.as_encoded_bytes().trim_ascii().is_empty())
+        {
+            None => Claims::at(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs()))?,
+            Some(text) => {
+                let claims = text.to_str().and_then(|text| Claims::at(text.trim().parse().ok()?).ok());
+                claims.ok_or_else(|| {
+                    Failure::usage("SOURCE_DATE_EPOCH must be seconds since 1970, before the year 10000")
+                })?
+            }
+        };
+        let claims = claims.with_comment(self.comment.as_deref().unwrap_or_default()).map_err(Failure::usage)?;
+        match &self.name {
+            Some(name) if name.is_empty() => Ok(claims),
+            Some(name) => claims.with_name(paths::checked_name(name)?).map_err(Failure::usage),
+            None => Ok(claims),
+        }
+    }
+}

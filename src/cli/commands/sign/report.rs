@@ -1,0 +1,110 @@
+//! What `sign` prints.
+
+use std::borrow::Cow;
+
+use indicatif::HumanBytes;
+use qtesla::files::{FileSigner, Place, Signed, Warnings};
+use qtesla::{Code, Error};
+use serde::Serialize;
+
+use crate::cli::failure::{self, Failure, Outcome};
+use crate::cli::terminal::tally::Tally;
+use crate::cli::terminal::text::{self, Shown};
+use crate::cli::terminal::{print, warnings};
+
+#[derive(Serialize)]
+struct Record<'a> {
+    file: Cow<'a, str>,
+    signed: bool,
+    signature: Option<Cow<'a, str>>,
+    manifest: Option<Cow<'a, str>>,
+    algorithm: Option<String>,
+    fingerprint: Option<String>,
+    error: Option<&'a str>,
+    code: Option<&'a str>,
+}
+
+#[derive(Default)]
+pub struct Report {
+    json: bool,
+    quiet: bool,
+    warnings: Warnings,
+    /// What was written for the first FILE, and how many were signed in all.
+    written: Option<(String, usize)>,
+    tally: Tally,
+}
+
+impl Report {
+    pub fn new(json: bool, quiet: bool) -> Self {
+        Self { json, quiet, ..Self::default() }
+    }
+
+    pub fn file(&mut self, file: &Place, key: &FileSigner, signed: qtesla::Result<Signed>) {
+        let outcome = signed.map_err(|error| explained(&error));
+        self.object(file, Some(key), outcome.as_ref());
+        match outcome {
+            Ok(signed) => {
+                if signed.signature != *"-" {
+                    self.written.get_or_insert_with(|| (described(&signed), 0)).1 += 1;
+                }
+                self.warnings.merge(signed.warnings);
+            }
+            Err(failure) => self.tally.record(Err(failure)),
+        }
+    }
+
+    /// For a failure that keeps every file from being signed.
+    pub fn unsigned(&mut self, files: &[Place], failure: Failure) {
+        // Wrong usage has no JSON.
+        for file in files.iter().filter(|_| failure.code.is_some()) {
+            self.object(file, None, Err(&failure));
+        }
+        self.tally.record(Err(failure));
+    }
+
+    pub fn outcome(self) -> Outcome {
+        warnings::show(&self.warnings, self.quiet);
+        match self.written.filter(|_| !self.quiet) {
+            None => {}
+            Some((first, 1)) => print::on_terminal(format_args!("Wrote {first}")),
+            Some((first, count)) => print::on_terminal(format_args!("Wrote {count} signatures, first {first}")),
+        }
+        self.tally.outcome()
+    }
+
+    fn object(&mut self, file: &Place, key: Option<&FileSigner>, outcome: Result<&Signed, &Failure>) {
+        if !self.json {
+            return;
+        }
+        let (signed, failure) = (outcome.ok(), outcome.err());
+        self.tally.print(text::json(&Record {
+            file: file.path().to_string_lossy(),
+            signed: signed.is_some(),
+            signature: signed.map(|signed| signed.signature.to_string_lossy()),
+            manifest: signed.and_then(|signed| Some(signed.manifest.as_ref()?.to_string_lossy())),
+            algorithm: key.map(|key| key.algorithm().to_string()),
+            fingerprint: key.map(|key| key.fingerprint().to_string()),
+            error: failure.map(|failure| failure.message.as_str()),
+            code: failure.and_then(|failure| failure.code).map(Code::word),
+        }));
+    }
+}
+
+fn described(signed: &Signed) -> String {
+    let signature = Shown(signed.signature.as_path());
+    let Some(manifest) = signed.manifest.as_deref().map(Shown) else { return signature.to_string() };
+    let listed = format!("{manifest} ({}, {})", text::entries(signed.entries), HumanBytes(signed.bytes));
+    if signed.is_manifest_kept { format!("{signature} for {listed}") } else { format!("{listed} and {signature}") }
+}
+
+/// It also shows each entry in which a folder differs from the manifest that was to be signed too.
+fn explained(error: &Error) -> Failure {
+    failure::of_entries(error).for_each(|(_, failure)| _ = print::failure(&failure));
+    match failure::parts(error) {
+        Some((_, Error::Differs { .. })) => Failure::from(error).with_remedy(
+            "it differs from its manifest, so nothing was signed. If it was rebuilt, sign it without --append, \
+             which makes that anew, and have the others sign again",
+        ),
+        _ => error.into(),
+    }
+}

@@ -1,0 +1,48 @@
+//! Signing through the command of `--signer`, for a key that never comes to us.
+
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+
+use qtesla::files::FileSigner;
+use qtesla::{VerifyingKey, Zeroizing};
+
+use super::{passphrase, secret_key};
+use crate::cli::disk::file_kind::FileKind;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::terminal::{child, progress};
+
+const MESSAGE: &str = "QTESLA_MESSAGE";
+/// Room for any signature in any encoding, so that the encoding can be named.
+const MOST_OUTPUT: usize = 1 << 20;
+
+pub fn signer(public_key: &Path, script: OsString) -> Outcome<FileSigner> {
+    let mut is_secret = false;
+    let key = FileKind::PublicKey.read(public_key, |text| {
+        is_secret = holds_secret_key(text);
+        VerifyingKey::from_armor(text)
+    });
+    if is_secret {
+        return Err(Failure::usage("with --signer, -k takes the public key, and this is a secret one"));
+    }
+    Ok(FileSigner::external(&key?, move |message| sign(&script, message)))
+}
+
+/// In our form or in another program's.
+fn holds_secret_key(text: &[u8]) -> bool {
+    let upper = Zeroizing::new(text.to_ascii_uppercase());
+    FileKind::all_of(text).contains(&FileKind::SecretKey) || memchr::memmem::find(&upper, b"PRIVATE KEY-----").is_some()
+}
+
+fn sign(script: &OsStr, message: &[u8]) -> Result<Vec<u8>, String> {
+    let mut command = child::shell(script);
+    command.env_remove(secret_key::VARIABLE).env_remove(passphrase::VARIABLE);
+    let ran = progress::hidden(|| child::run(command, MESSAGE, message, MOST_OUTPUT));
+    let (status, output) = ran.map_err(|error| format!("it could not be run: {error}"))?;
+    match status.code() {
+        _ if output.len() > MOST_OUTPUT => Err("it printed more than 1 MiB, which is no signature".into()),
+        Some(0) => Ok(output),
+        Some(126) => Err("its command is not executable (status 126)".into()),
+        Some(127) => Err("its command was not found (status 127)".into()),
+        _ => Err(format!("it ended with {status}")),
+    }
+}

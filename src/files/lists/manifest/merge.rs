@@ -1,0 +1,94 @@
+//! Joining the manifests of several folders.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+
+use hashbrown::HashTable;
+
+use super::{Budget, Entry, Manifest};
+use crate::error::InFile;
+use crate::{Error, Result};
+
+/// Makes the manifest that several folders would have if they were copied into one.
+///
+/// ```
+/// use qtesla::files::{Manifest, Merger};
+///
+/// let linux = Manifest::parse("qtesla manifest 1\nlinux/latest -> app-1.0\n")?;
+/// let macos = Manifest::parse("qtesla manifest 1\nmacos/latest -> app-1.0\n")?;
+/// let all = Merger::new().with("linux.manifest", linux)?.with("macos.manifest", macos)?.finish()?;
+/// assert_eq!(all.paths().len(), 2);
+/// # Ok::<(), qtesla::Error>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct Merger {
+    labels: Vec<PathBuf>,
+    /// Each with the position of its first part's label.
+    entries: Vec<(Entry, usize)>,
+    /// The positions of the entries, by their paths.
+    index: HashTable<usize>,
+    keys: RandomState,
+    budget: Budget,
+}
+
+impl Merger {
+    /// One without parts.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a part, which errors call `label`. An entry may be in several parts, but a path with two
+    /// contents is a [rejection](Error::is_rejection).
+    pub fn with(mut self, label: impl Into<PathBuf>, part: Manifest) -> Result<Self> {
+        let (label, source) = (label.into(), self.labels.len());
+        for entry in part.entries {
+            let hash = self.keys.hash_one(&entry.path);
+            let known = self.index.find(hash, |&position| self.entries[position].0.path == entry.path);
+            match known.map(|&position| &self.entries[position]) {
+                Some((known, _)) if *known == entry => {}
+                Some((_, earlier)) => {
+                    let cause = format!("it lists {} with other content than", quoted(&entry.path));
+                    return Err(
+                        Error::WrongEntry(format!("{cause} {}", self.labels[*earlier].display())).in_file(label)
+                    );
+                }
+                None => {
+                    self.budget.spend(Budget::fewest_bytes(&entry.path, entry.content.target())).in_file(&label)?;
+                    let rehash = |&position: &usize| self.keys.hash_one(&self.entries[position].0.path);
+                    self.index.insert_unique(hash, self.entries.len(), rehash);
+                    self.entries.push((entry, source));
+                }
+            }
+        }
+        self.labels.push(label);
+        Ok(self)
+    }
+
+    /// The union of the parts. A file or link where another part has a folder is a rejection too.
+    pub fn finish(self) -> Result<Manifest> {
+        let Self { labels, mut entries, index, .. } = self;
+        drop(index);
+        if entries.is_empty() {
+            return Err(Error::InvalidArgument("there is no manifest to merge".into()));
+        }
+        entries.sort_by(|(a, _), (b, _)| a.path.cmp(&b.path));
+        let sources: Vec<_> = entries.iter().map(|&(_, source)| source).collect();
+        let manifest = Manifest { entries: entries.into_iter().map(|(entry, _)| entry).collect() };
+
+        for (position, [entry, next]) in manifest.entries.array_windows().enumerate() {
+            // What lies below a path starts with it, and so does all that is sorted in between.
+            if next.path.starts_with(&entry.path)
+                && let Some(below) = manifest.within(&entry.path).next()
+            {
+                let (path, other) = (quoted(&entry.path), labels[sources[below]].display());
+                let cause = format!("it lists {path} as a file or link, where {other} has a folder");
+                return Err(Error::WrongEntry(cause).in_file(&labels[sources[position]]));
+            }
+        }
+        Ok(manifest)
+    }
+}
+
+fn quoted(path: &[u8]) -> String {
+    format!("{:?}", String::from_utf8_lossy(path))
+}

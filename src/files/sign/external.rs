@@ -1,0 +1,76 @@
+//! A key that is elsewhere, and what is likely wrong with an answer that is not its signature.
+
+use std::fmt;
+use std::sync::{Mutex, PoisonError};
+
+use crate::{Algorithm, Error, Result};
+
+type Sign = Box<dyn FnMut(&[u8]) -> std::result::Result<Vec<u8>, String> + Send>;
+
+/// It is empty once it has failed, since a token locks after a few wrong PINs.
+pub(super) struct External(Mutex<Option<Sign>>);
+
+impl External {
+    pub(super) fn new(sign: Sign) -> Self {
+        Self(Mutex::new(Some(sign)))
+    }
+
+    pub(super) fn check_has_not_failed(&self) -> Result<()> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).as_ref().map(drop).ok_or_else(failed_before)
+    }
+
+    /// Gives only a signature that `verifies`.
+    pub(super) fn sign(
+        &self,
+        message: &[u8],
+        algorithm: Algorithm,
+        verifies: impl Fn(&[u8]) -> bool,
+    ) -> Result<Vec<u8>> {
+        let mut turn = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut sign = turn.take().ok_or_else(failed_before)?;
+        let answer = sign(message).map_err(|cause| Error::Signer(format!("the signer failed: {cause}")))?;
+        if !verifies(&answer) {
+            return Err(Error::Signer(format!("the signer gave {}", described(&answer, algorithm, verifies))));
+        }
+        *turn = Some(sign);
+        Ok(answer)
+    }
+}
+
+impl fmt::Debug for External {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("External")
+    }
+}
+
+fn failed_before() -> Error {
+    Error::Signer("the signer has failed once, and is not asked again".into())
+}
+
+/// It quotes nothing, since a wrong command can print a secret.
+fn described(answer: &[u8], algorithm: Algorithm, verifies: impl Fn(&[u8]) -> bool) -> String {
+    let (length, needed) = (answer.len(), algorithm.signature_len());
+    let text = answer.trim_ascii();
+    let is_all = |is_digit: fn(&u8) -> bool| text.iter().all(|byte| is_digit(byte) || byte.is_ascii_whitespace());
+    if text.is_empty() {
+        "nothing; the signature must go to its standard output".into()
+    } else if length > needed && (verifies(&answer[..needed]) || verifies(&answer[length - needed..])) {
+        format!("the signature with {} more bytes, such as a prompt or a line end; give it alone", length - needed)
+    } else if text.starts_with(b"{") && text.is_ascii() {
+        "JSON; take the signature out of it, and decode that".into()
+    } else if length > needed && is_all(u8::is_ascii_hexdigit) {
+        "hexadecimal digits; decode them, as with xxd -r -p".into()
+    } else if length > needed && is_all(|byte| byte.is_ascii_alphanumeric() || b"+/-_=\"".contains(byte)) {
+        "base64; decode it, as with base64 -d".into()
+    } else if text.is_ascii() {
+        "text, and not a bare signature".into()
+    } else if length == needed {
+        "a signature that does not verify under this public key; it may have used another key, or signed a digest \
+         of the message, or used a context"
+            .into()
+    } else {
+        let fitting = Algorithm::all().find(|set| set.signature_len() == length);
+        let hint = fitting.map_or(String::new(), |set| format!("; its key may be one of {set}"));
+        format!("{length} bytes, but a signature of {algorithm} has {needed}{hint}")
+    }
+}
