@@ -118,7 +118,7 @@ fn plot_names_every_set_and_replaces_only_an_earlier_plot() {
     s.ok(&format!("{QUICK} --plot out.svg; {QUICK} -a JarJar -a Ed25519 --plot out.svg"));
     let plot = s.read("out.svg");
     assert!(
-        [">qTESLA-I<", ">JarJar<", ">Ed25519<", ">finish<"].iter().all(|text| plot.contains(text))
+        [">qTESLA-I<", ">JarJar<", ">Ed25519<", ">finish: median "].iter().all(|text| plot.contains(text))
             && !plot.contains("NaN")
     );
     assert_eq!(plot.matches("<circle").count(), 5 + 3 + 3);
@@ -141,4 +141,45 @@ fn heading_names_the_back_end_that_ran_and_a_plot_its_format() {
     let s = Sandbox::empty();
     let ran = s.ok("qtesla bench -a ML-DSA-65 --backend portable --iterations 1 --plot speed.png");
     assert!(ran.says("speed.png will hold SVG").never_shows("portable").stdout.contains("libcrux-ml-dsa back end"));
+}
+
+#[test]
+fn samples_are_the_timings_behind_the_results() {
+    let s = Sandbox::new();
+    let run = "qtesla bench -a I --iterations 7 --message-bytes 1000 --json --samples times.csv";
+    let report = s.ok(&format!("{run} > before; {run}")).json().remove(0);
+    let text = s.read("times.csv");
+    assert!(text.starts_with("algorithm,backend,operation,round,value\n") && report["message_bytes"] == 1000);
+    for result in report["results"].as_array().unwrap() {
+        let start =
+            ["algorithm", "backend", "operation"].map(|key| format!("{},", result[key].as_str().unwrap())).concat();
+        let rows = text.lines().filter_map(|line| line.strip_prefix(&start)?.split_once(','));
+        let mut values: Vec<u64> = rows.map(|(_, value)| value.parse().unwrap()).collect();
+        values.sort();
+        assert!(values.len() == 7 && result["median"] == values[3], "{text}");
+    }
+    s.ok("qtesla bench -a I --iterations 1 --baseline before").says("1000 bytes");
+    s.refuses("qtesla bench --samples k.key", 3, "would be lost");
+    s.refuses("qtesla bench --samples -", 2, "--samples must name a file");
+    s.refuses("qtesla bench --samples x --plot x", 2, "same file");
+    s.refuses("qtesla bench --message-bytes 268435457", 2, "268435456");
+}
+
+#[test]
+fn message_has_the_length_that_was_asked_for() {
+    let key = qtesla::SigningKey::from_seed("I".parse().unwrap(), &[1; 32]).prepare();
+    for length in [0, 59, 5000] {
+        let report =
+            Sandbox::empty().ok(&format!("qtesla bench -a I --iterations 1 --json --message-bytes {length}")).json();
+        assert_eq!(report[0]["results"][1]["attempts"], key.attempts_for(&vec![0; length]).unwrap() as f64);
+    }
+}
+
+#[test]
+fn rows_of_ml_dsa_have_their_caveat_in_the_table_and_the_plot() {
+    let s = Sandbox::empty();
+    let table = s.ok("qtesla bench -a I -a ML-DSA-44 --iterations 1 --plot speed.svg").stdout;
+    assert!(table.lines().all(|line| line.starts_with("ML-DSA") == line.ends_with(" *")), "{table}");
+    assert!([table, s.read("speed.svg")].iter().all(|text| text.contains("* ML-DSA is slower here")));
+    s.ok("qtesla bench -a I --iterations 1").never_shows("*");
 }

@@ -6,6 +6,7 @@ use qtesla::files::Limit;
 use serde::Deserialize;
 
 use super::machine::Processor;
+use super::operations::Messages;
 use super::results::{Report, ratio};
 use super::{counter, turns};
 use crate::cli::disk::paths::place;
@@ -18,6 +19,7 @@ pub struct Baseline {
     unit: String,
     #[serde(flatten)]
     processor: Processor,
+    message_bytes: Option<usize>,
     results: Vec<Row>,
 }
 
@@ -48,6 +50,10 @@ impl Baseline {
     pub fn compare(&self, report: &mut Report) {
         if !self.processor.is_like(&report.processor) {
             print::warning(format_args!("the baseline is from another processor: {}", self.processor));
+        }
+        let earlier_bytes = self.message_bytes.unwrap_or(Messages::USUAL_BYTES);
+        if earlier_bytes != report.message_bytes {
+            print::warning(format_args!("the baseline is for messages of another length: {earlier_bytes} bytes"));
         }
         for result in &mut report.results {
             let key = (result.algorithm.as_str(), result.operation, result.backend);

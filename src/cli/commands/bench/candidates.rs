@@ -6,7 +6,7 @@ use ed25519_dalek::Signer;
 use qtesla::{Algorithm, Engine, SigningKey, kex};
 
 use super::counter::time;
-use super::operations::{self, Operation, message, numbered};
+use super::operations::{self, Messages, Operation, numbered};
 use super::turns::Iteration;
 
 const ED25519: &str = "Ed25519";
@@ -53,7 +53,7 @@ pub struct Candidate {
 }
 
 impl Set {
-    pub fn candidates(self, engines: &[Engine]) -> Vec<Candidate> {
+    pub fn candidates(self, messages: Messages, engines: &[Engine]) -> Vec<Candidate> {
         let key = if let Self::Signature(algorithm) = self { Some(Rc::new(operations::key(algorithm))) } else { None };
         let (name, provider) = match self {
             Self::Signature(algorithm) => (algorithm.to_string(), algorithm.provider()),
@@ -66,8 +66,8 @@ impl Set {
         for engine in &engines[..if is_peer { 1 } else { engines.len() }] {
             let operations = match (self, &key) {
                 (Self::Exchange(algorithm), _) => operations::of_exchange(algorithm, engine),
-                (_, Some(key)) => operations::of_signatures(key, engine),
-                (_, None) => of_ed25519(),
+                (_, Some(key)) => operations::of_signatures(key, messages, engine),
+                (_, None) => of_ed25519(messages),
             };
             for (operation, iteration) in
                 operations.into_iter().filter(|(name, _)| !(is_peer && name.ends_with("-prepared")))
@@ -86,18 +86,19 @@ impl Set {
     }
 }
 
-fn of_ed25519() -> Vec<Operation> {
+fn of_ed25519(messages: Messages) -> Vec<Operation> {
     let key = ed25519_dalek::SigningKey::from_bytes(&[1; 32]);
     let signer = key.clone();
     let verify = move |i| {
-        let (public, signature) = (key.verifying_key().to_bytes(), key.sign(&message(i)));
+        let (public, signature) = (key.verifying_key().to_bytes(), key.sign(&messages.number(i)));
         // From the packed key, as for every other scheme.
-        let verify = || ed25519_dalek::VerifyingKey::from_bytes(&public)?.verify_strict(&message(i), &signature);
-        time(|| verify().expect("an honest signature does not fail")).0
+        let verify =
+            |message: &[u8]| ed25519_dalek::VerifyingKey::from_bytes(&public)?.verify_strict(message, &signature);
+        messages.time(i, |message| verify(message).expect("an honest signature does not fail"))
     };
     vec![
         ("keygen", Box::new(|i| time(|| ed25519_dalek::SigningKey::from_bytes(&numbered(i))).0)),
-        ("sign", Box::new(move |i| time(|| signer.sign(&message(i))).0)),
+        ("sign", Box::new(move |i| messages.time(i, |message| signer.sign(message)))),
         ("verify", Box::new(verify)),
     ]
 }

@@ -6,24 +6,27 @@ mod noise;
 mod operations;
 mod plot;
 mod results;
+mod scale;
+mod side_file;
 mod table;
 mod turns;
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use clap::Args;
-use qtesla::files::{Limit, Output};
 use qtesla::{Backend, Engine};
 
 use crate::cli::context::Context;
-use crate::cli::disk::paths::{NO_INPUTS, place, writer};
-use crate::cli::failure::{About, Failure, Outcome};
+use crate::cli::failure::{Failure, Outcome};
 use crate::cli::terminal::{print, progress, text};
 use baseline::Baseline;
 use candidates::Sets;
+use operations::Messages;
 use results::Report;
+use side_file::{PLOT, SAMPLES};
+use turns::Sample;
 
 /// Measure the median and average cycles of each operation
 ///
@@ -31,8 +34,8 @@ use results::Report;
 /// The -prepared operations use a key that was expanded once. Signing retries at random, so its
 /// average says more than its median. The spread is half the distance between the quartiles.
 ///
-/// Messages have 59 bytes. Candidates take turns, and every run has the same seeds, messages and
-/// randomness. The paper's p-I and p-III are the -2019 sets here.
+/// Candidates take turns, and every run has the same seeds, messages and randomness. The
+/// paper's p-I and p-III are the -2019 sets here.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -49,6 +52,11 @@ pub struct Bench {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     iterations: Option<u32>,
 
+    /// The length of each message, which is signed as with --raw
+    #[arg(long, value_name = "N", default_value_t = Messages::USUAL_BYTES as u32)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=1 << 28))]
+    message_bytes: u32,
+
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -61,14 +69,18 @@ pub struct Bench {
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
 
-    /// Also draw the medians and quartiles, in the place of an earlier plot
+    /// Also draw the results, in the place of an earlier plot
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
+
+    /// Also write every timing as CSV, in the place of earlier samples
+    #[arg(long, value_name = "FILE")]
+    samples: Option<PathBuf>,
 }
 
 impl Bench {
     pub fn run(self, context: &Context) -> Outcome {
-        self.plot.as_deref().map_or(Ok(()), check_plot)?;
+        self.check()?;
         let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
         let engines = match context.wants_every_backend {
             true => Backend::all().filter_map(Engine::new).collect(),
@@ -77,17 +89,36 @@ impl Bench {
         let threads = context.threads.unwrap_or(NonZeroUsize::MIN);
         let engines: Vec<_> = engines.into_iter().map(|engine| engine.with_threads(threads)).collect();
 
-        let mut report = self.measure(&engines);
+        let (mut report, samples) = self.measure(&engines);
         if let Some(baseline) = baseline {
             baseline.compare(&mut report);
         }
         self.print(&report)?;
-        let Some(path) = &self.plot else { return Ok(()) };
-        writer(NO_INPUTS).replace(&Output::public(place(path)), plot::draw(&report).as_bytes(), may_replace)?;
+        self.plot.iter().try_for_each(|path| PLOT.write(path, &plot::draw(&report)))?;
+        self.samples.iter().try_for_each(|path| SAMPLES.write(path, &table::csv_of_samples(&report.results, &samples)))
+    }
+
+    fn check(&self) -> Outcome {
+        if self.plot.is_some() && self.plot == self.samples {
+            return Err(Failure::usage("--plot and --samples name the same file"));
+        }
+        self.plot.iter().try_for_each(|path| PLOT.check(path))?;
+        self.samples.iter().try_for_each(|path| SAMPLES.check(path))?;
+        if let Some(path) =
+            self.plot.as_deref().filter(|path| path.extension().is_some_and(|it| !it.eq_ignore_ascii_case("svg")))
+        {
+            let path = text::Shown(path);
+            print::warning(format_args!(
+                "{path} will hold SVG, whatever its name; rsvg-convert makes PNG and PDF of that"
+            ));
+        }
+        if self.message_bytes < 2 {
+            print::warning("so short a message soon repeats itself, and signing then always takes the same attempts");
+        }
         Ok(())
     }
 
-    fn measure(&self, engines: &[Engine]) -> Report {
+    fn measure(&self, engines: &[Engine]) -> (Report, Vec<Vec<Sample>>) {
         let mut sets = Vec::new();
         for set in self
             .algorithm
@@ -100,20 +131,21 @@ impl Bench {
                 sets.push(set);
             }
         }
-        let candidates: Vec<_> = sets.into_iter().flat_map(|set| set.candidates(engines)).collect();
+        let messages = Messages { bytes: self.message_bytes as usize };
+        let candidates: Vec<_> = sets.into_iter().flat_map(|set| set.candidates(messages, engines)).collect();
 
         let watch = noise::Watch::start();
         let iterations: Vec<_> = candidates.iter().map(|candidate| &candidate.iteration).collect();
         let rounds = AtomicU64::new(0);
         let measure = || turns::measure(&iterations, self.iterations, || _ = rounds.fetch_add(1, Relaxed));
-        let times = progress::of_steps(turns::ROUNDS.into(), || rounds.load(Relaxed), measure);
+        let samples = progress::of_steps(turns::ROUNDS.into(), || rounds.load(Relaxed), measure);
         let waiting = watch.stop();
-        let mut report = Report::of(candidates, times, machine::counter_hz());
+        let mut report = Report::of(candidates, &samples, messages, machine::counter_hz());
         report.disturbed = waiting.or_else(|| noise::in_results(&report.results));
         if let Some(sign) = &report.disturbed {
             print::warning(format_args!("other work disturbed this run, so its figures are noisy: {sign}"));
         }
-        report
+        (report, samples)
     }
 
     fn print(&self, report: &Report) -> Outcome {
@@ -126,28 +158,4 @@ impl Bench {
         print::line(report.heading())?;
         table::lines(&report.results).iter().try_for_each(print::line)
     }
-}
-
-/// Fails now, and not after the whole run.
-fn check_plot(path: &Path) -> Outcome {
-    if place(path).is_standard_output() {
-        return Err(Failure::usage("the results go to standard output, so --plot must name a file"));
-    }
-    path.with_file_name(".").read_dir().about(path)?;
-    if path.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("svg")) {
-        print::warning(format_args!(
-            "{} will hold SVG, whatever its name; rsvg-convert makes PNG and PDF of that",
-            text::Shown(path)
-        ));
-    }
-    if path.exists() && !place(path).is_stream() {
-        may_replace(&place(path).read(Limit::new(1 << 24, "a plot"))?).map_err(Failure::trouble).about(path)
-    } else {
-        Ok(())
-    }
-}
-
-fn may_replace(old: &[u8]) -> Result<(), &'static str> {
-    let is_plot = old.is_empty() || old.starts_with(plot::START.as_bytes());
-    is_plot.then_some(()).ok_or("it is not an earlier plot, and would be lost; remove it or choose another name")
 }

@@ -1,4 +1,4 @@
-//! Our operations. Each iteration has its own seed or 59-byte message, and no other randomness.
+//! Our operations. Each iteration has its own seed or message, and no other randomness.
 
 use std::convert::Infallible;
 use std::rc::Rc;
@@ -22,8 +22,28 @@ pub fn numbered<const N: usize>(i: u32) -> [u8; N] {
     bytes
 }
 
-pub fn message(i: u32) -> [u8; 59] {
-    numbered(i)
+#[derive(Clone, Copy)]
+pub struct Messages {
+    pub bytes: usize,
+}
+
+impl Messages {
+    /// As in the papers.
+    pub const USUAL_BYTES: usize = 59;
+
+    pub fn number(self, i: u32) -> Vec<u8> {
+        // Every byte is written, so that no page is first touched while the clock runs.
+        let mut message = std::hint::black_box(vec![1; self.bytes]);
+        message.fill(0);
+        message.iter_mut().zip(i.to_le_bytes()).for_each(|(byte, digit)| *byte = digit);
+        message
+    }
+
+    /// Times `work` on message number `i`.
+    pub fn time<T>(self, i: u32, work: impl FnOnce(&[u8]) -> T) -> u64 {
+        let message = self.number(i);
+        time(|| work(&message)).0
+    }
 }
 
 /// The key that signs. For `bench` only: everybody knows it.
@@ -31,15 +51,15 @@ pub fn key(algorithm: Algorithm) -> SigningKey {
     SigningKey::from_seed(algorithm, &[1; 32])
 }
 
-pub fn of_signatures(key: &Rc<SigningKey>, engine: &Engine) -> Vec<Operation> {
+pub fn of_signatures(key: &Rc<SigningKey>, messages: Messages, engine: &Engine) -> Vec<Operation> {
     let (algorithm, key) = (key.algorithm(), Rc::clone(key));
     let (signer, verifier) = (key.prepare(), key.verifying_key().prepare());
-    let sign_prepared = Rc::new(move |i| signer.sign_with_rng(&mut Repeats(0), &message(i)));
+    let sign_prepared = Rc::new(move |message: &[u8]| signer.sign_with_rng(&mut Repeats(0), message));
     let verifying = |verify: Box<Verify>| {
         let sign = Rc::clone(&sign_prepared);
         move |i| {
-            let signature = sign(i);
-            time(|| verify(&message(i), &signature).expect(SOUND)).0
+            let signature = sign(&messages.number(i));
+            messages.time(i, |message| verify(message, &signature).expect(SOUND))
         }
     };
     let public = key.verifying_key().clone();
@@ -47,9 +67,9 @@ pub fn of_signatures(key: &Rc<SigningKey>, engine: &Engine) -> Vec<Operation> {
     let verify_prepared = verifying(Box::new(move |message, signature| verifier.verify(message, signature)));
     vec![
         on(engine, "keygen", move |i| time(|| SigningKey::from_seed(algorithm, &numbered(i))).0),
-        on(engine, "sign", move |i| time(|| key.sign_with_rng(&mut Repeats(0), &message(i))).0),
+        on(engine, "sign", move |i| messages.time(i, |message| key.sign_with_rng(&mut Repeats(0), message))),
         on(engine, "verify", verify),
-        on(engine, "sign-prepared", move |i| time(|| sign_prepared(i)).0),
+        on(engine, "sign-prepared", move |i| messages.time(i, &*sign_prepared)),
         on(engine, "verify-prepared", verify_prepared),
     ]
 }

@@ -6,9 +6,12 @@ use serde::Serialize;
 
 use super::candidates::Candidate;
 use super::machine::Processor;
-use super::operations::message;
-use super::turns::{average, quartile};
+use super::operations::Messages;
+use super::turns::{Sample, ascending, average, quartile};
 use super::{counter, turns};
+
+/// Without it, the comparison would flatter qTESLA. `docs/performance.md` has the figures and the cause.
+pub const CAVEAT: &str = "* ML-DSA is slower here than it need be: code in C is up to twice as fast as this crate.";
 
 #[derive(Serialize)]
 pub struct Report {
@@ -18,6 +21,7 @@ pub struct Report {
     pub counter_hz: u64,
     pub version: &'static str,
     pub compiler: &'static str,
+    pub message_bytes: usize,
     /// The sign that other work made the figures noisy.
     pub disturbed: Option<String>,
     pub results: Vec<Measurement>,
@@ -46,10 +50,10 @@ pub struct Measurement {
 }
 
 impl Report {
-    pub fn of(candidates: Vec<Candidate>, times: Vec<Vec<u64>>, counter_hz: u64) -> Self {
+    pub fn of(candidates: Vec<Candidate>, samples: &[Vec<Sample>], messages: Messages, counter_hz: u64) -> Self {
         let mut attempts = Attempts::default();
         let measurement = |(candidate, times): (Candidate, Vec<u64>)| Measurement {
-            attempts: attempts.mean(&candidate, times.len()),
+            attempts: attempts.mean(&candidate, messages, times.len()),
             algorithm: candidate.algorithm,
             backend: candidate.backend,
             operation: candidate.operation,
@@ -70,8 +74,9 @@ impl Report {
             counter_hz,
             version: env!("CARGO_PKG_VERSION"),
             compiler: env!("QTESLA_COMPILER"),
+            message_bytes: messages.bytes,
             disturbed: None,
-            results: candidates.into_iter().zip(times).map(measurement).collect(),
+            results: candidates.into_iter().zip(samples.iter().map(|it| ascending(it))).map(measurement).collect(),
         }
     }
 
@@ -82,11 +87,19 @@ impl Report {
         let backends = distinct(self.results.iter().map(|it| it.backend));
         let backend = if let [only] = backends[..] { format!("{only} back end") } else { "several back ends".into() };
         let threads = self.results.iter().map(|it| it.threads).max().unwrap_or(1);
-        format!("{processor}, {backend}, {threads} thread(s), {counter}, qtesla {version}, {compiler}")
+        let messages = match self.message_bytes {
+            Messages::USUAL_BYTES => String::new(),
+            bytes => format!(", messages of {bytes} bytes"),
+        };
+        format!("{processor}, {backend}, {threads} thread(s){messages}, {counter}, qtesla {version}, {compiler}")
     }
 }
 
 impl Measurement {
+    pub fn has_caveat(&self) -> bool {
+        self.algorithm.starts_with("ML-DSA")
+    }
+
     pub fn typical(&self) -> u64 {
         turns::typical(self.operation, self.median, self.average)
     }
@@ -103,13 +116,13 @@ pub fn ratio(numerator: u64, denominator: u64) -> f64 {
 struct Attempts(HashMap<String, Vec<u64>>);
 
 impl Attempts {
-    fn mean(&mut self, candidate: &Candidate, messages: usize) -> Option<f64> {
+    fn mean(&mut self, candidate: &Candidate, messages: Messages, count: usize) -> Option<f64> {
         let (signer, counts) =
             (candidate.signer.as_ref()?.prepare(), self.0.entry(candidate.algorithm.clone()).or_default());
-        for i in counts.len()..messages {
-            counts.push(signer.attempts_for(&message(i as u32))? as u64);
+        for i in counts.len()..count {
+            counts.push(signer.attempts_for(&messages.number(i as u32))? as u64);
         }
-        Some(ratio(counts[..messages].iter().sum(), messages as u64))
+        Some(ratio(counts[..count].iter().sum(), count as u64))
     }
 }
 

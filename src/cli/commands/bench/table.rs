@@ -1,9 +1,14 @@
 //! The results as a table, and as CSV.
 
-use super::results::Measurement;
+use std::fmt::Write;
+
+use super::results::{CAVEAT, Measurement};
+use super::turns::Sample;
 use crate::cli::terminal::table::{self, Column, GAP};
 
-const MOST_COLUMNS: usize = 100;
+/// With room for the mark of a caveat.
+const MOST_COLUMNS: usize = 98;
+pub const SAMPLES_HEADER: &str = "algorithm,backend,operation,round,value\n";
 
 fn or_dash(value: Option<f64>) -> String {
     value.map_or("-".into(), |value| format!("{value:.2}"))
@@ -37,7 +42,19 @@ pub fn lines(results: &[Measurement]) -> Vec<String> {
             columns.push(optional);
         }
     }
-    table::lines(&columns).collect()
+    let marks = [false].into_iter().chain(results.iter().map(Measurement::has_caveat));
+    let lines = table::lines(&columns).zip(marks).map(|(line, is_marked)| if is_marked { line + " *" } else { line });
+    lines.chain(results.iter().any(Measurement::has_caveat).then(|| CAVEAT.into())).collect()
+}
+
+pub fn csv_of_samples(results: &[Measurement], samples: &[Vec<Sample>]) -> String {
+    let mut text = String::from(SAMPLES_HEADER);
+    for (Measurement { algorithm, backend, operation, .. }, samples) in results.iter().zip(samples) {
+        for Sample { round, time } in samples {
+            let _ = writeln!(text, "{algorithm},{backend},{operation},{round},{time}");
+        }
+    }
+    text
 }
 
 /// No value has a comma or a quote, and null is an empty field.

@@ -10,8 +10,14 @@ const FEWEST: u32 = 3;
 /// Times iteration number `i`, which has the same input in every run.
 pub type Iteration = Box<dyn Fn(u32) -> u64>;
 
-/// The times of each candidate's iterations, in ascending order.
-pub fn measure(candidates: &[&Iteration], iterations: Option<u32>, after_round: impl Fn()) -> Vec<Vec<u64>> {
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub round: u32,
+    pub time: u64,
+}
+
+/// Each candidate's iterations, in their order.
+pub fn measure(candidates: &[&Iteration], iterations: Option<u32>, after_round: impl Fn()) -> Vec<Vec<Sample>> {
     let mut all = vec![(Vec::new(), Duration::ZERO); candidates.len()];
     for round in 1..=ROUNDS {
         let due = |total: u32| (total * round).div_ceil(ROUNDS) as usize;
@@ -19,14 +25,19 @@ pub fn measure(candidates: &[&Iteration], iterations: Option<u32>, after_round: 
             let start = Instant::now();
             let has_time = || iterations.is_none() && *spent + start.elapsed() < BUDGET * round / ROUNDS;
             while times.len() < due(iterations.unwrap_or(FEWEST)) || has_time() {
-                times.push(iteration(times.len() as u32));
+                times.push(Sample { round, time: iteration(times.len() as u32) });
             }
             *spent += start.elapsed();
         }
         after_round();
     }
-    all.iter_mut().for_each(|(times, _)| times.sort_unstable());
     all.into_iter().map(|(times, _)| times).collect()
+}
+
+pub fn ascending(samples: &[Sample]) -> Vec<u64> {
+    let mut times: Vec<_> = samples.iter().map(|sample| sample.time).collect();
+    times.sort_unstable();
+    times
 }
 
 /// Of times in ascending order: 0 is the minimum, 2 the median and 4 the maximum.
@@ -39,9 +50,14 @@ pub fn average(times: &[u64]) -> u64 {
     times.iter().sum::<u64>() / times.len() as u64
 }
 
-/// The figure to compare. The median of signing would hide its retries.
+/// The median of signing would hide its retries.
+pub fn is_averaged(operation: &str) -> bool {
+    operation.starts_with("sign")
+}
+
+/// The figure to compare.
 pub fn typical(operation: &str, median: u64, average: u64) -> u64 {
-    if operation.starts_with("sign") { average } else { median }
+    if is_averaged(operation) { average } else { median }
 }
 
 #[cfg(test)]
@@ -61,7 +77,9 @@ mod tests {
                 [40, 10, 1000, 30, 20][i as usize]
             })
         };
-        let times = measure(&[&candidate('a'), &candidate('b')], Some(5), || ());
+        let samples = measure(&[&candidate('a'), &candidate('b')], Some(5), || ());
+        assert!(samples[1].iter().map(|sample| sample.round).eq([1, 6, 11, 16, 21]));
+        let times: Vec<_> = samples.iter().map(|samples| ascending(samples)).collect();
         assert_eq!(calls.borrow().concat(), "a0b0a1b1a2b2a3b3a4b4");
         assert_eq!([0, 1, 2, 3, 4].map(|quarters| quartile(&times[1], quarters)), [10, 20, 30, 40, 1000]);
         assert_eq!((average(&times[0]), quartile(&times[0][..4], 2)), (220, 25));

@@ -1,0 +1,54 @@
+//! The files that `bench` writes beside its results, each in the place of an earlier one of its kind.
+
+use std::path::Path;
+
+use qtesla::files::{Limit, Output};
+
+use super::{plot, table};
+use crate::cli::disk::paths::{NO_INPUTS, place, writer};
+use crate::cli::failure::{About, Failure, Outcome};
+
+pub struct SideFile {
+    option: &'static str,
+    start: &'static str,
+    refusal: &'static str,
+}
+
+pub const PLOT: SideFile = SideFile {
+    option: "--plot",
+    start: plot::START,
+    refusal: "it is not an earlier plot, and would be lost; remove it or choose another name",
+};
+
+pub const SAMPLES: SideFile = SideFile {
+    option: "--samples",
+    start: table::SAMPLES_HEADER,
+    refusal: "it does not hold earlier samples, and would be lost; remove it or choose another name",
+};
+
+impl SideFile {
+    /// Fails now, and not after the whole run.
+    pub fn check(&self, path: &Path) -> Outcome {
+        if place(path).is_standard_output() {
+            return Err(Failure::usage(format_args!(
+                "the results go to standard output, so {} must name a file",
+                self.option
+            )));
+        }
+        path.with_file_name(".").read_dir().about(path)?;
+        if !path.exists() || place(path).is_stream() {
+            return Ok(());
+        }
+        let old = place(path).read(Limit::new(1 << 24, "a file that bench replaces"))?;
+        self.may_replace(&old).map_err(Failure::trouble).about(path)
+    }
+
+    pub fn write(&self, path: &Path, text: &str) -> Outcome {
+        writer(NO_INPUTS).replace(&Output::public(place(path)), text.as_bytes(), |old| self.may_replace(old))?;
+        Ok(())
+    }
+
+    fn may_replace(&self, old: &[u8]) -> Result<(), &'static str> {
+        (old.is_empty() || old.starts_with(self.start.as_bytes())).then_some(()).ok_or(self.refusal)
+    }
+}
