@@ -37,7 +37,7 @@ fn without_idle_options(command: Command) -> Command {
     let unlocks = matches!(&*name, "keygen" | "sign" | "pubkey" | "passwd" | "import" | "export");
     let hide_if_idle = |option: Arg| match option.get_id().as_str() {
         "passphrase_file" => option.hide(!unlocks),
-        "threads" => option.hide(!matches!(&*name, "sign" | "verify" | "manifest" | "bench")),
+        "threads" => option.hide(!unlocks && !matches!(&*name, "verify" | "manifest" | "bench")),
         "backend" => option.hide(matches!(&*name, "params" | "completions")),
         _ => option,
     };

@@ -1,7 +1,5 @@
 //! The command line: arguments, environment, prompts, paths, printing and exit status.
 
-#[cfg(any(target_env = "musl", all(test, unix)))]
-mod allocator;
 mod arguments;
 mod commands;
 mod context;
@@ -16,6 +14,7 @@ mod terminal;
 use std::process::ExitCode;
 
 use clap::Parser;
+use clap::error::ErrorKind;
 
 use arguments::Arguments;
 use failure::{Failure, Outcome};
@@ -40,6 +39,7 @@ fn run() -> Outcome {
             let _watch = command.writes_files().then(signals::watch);
             command.run(&global.context()?, help::described)
         }
+        Err(version) if version.kind() == ErrorKind::DisplayVersion => print::result(version.to_string().as_bytes()),
         Err(error) => {
             let error = help::described().try_get_matches_from(&words).err().unwrap_or(error);
             if !error.use_stderr() {

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::backend::{Backend, Kernels};
-use crate::secret::leaving_no_trace;
+use crate::secret::{leaving_no_trace, leaving_no_trace_within};
 
 /// A back end and a number of threads. Neither ever changes a byte of a result.
 ///
@@ -37,7 +37,7 @@ struct Helpers {
     /// How many have a task. A caller waits for each task that it starts, so it starts none that
     /// would queue behind another caller's, which may be reading a stalled pipe.
     busy: AtomicUsize,
-    pool: OnceLock<Option<rayon_core::ThreadPool>>,
+    pool: OnceLock<Option<rayon::ThreadPool>>,
 }
 
 impl Helpers {
@@ -47,8 +47,8 @@ impl Helpers {
     }
 
     /// `None` if the system has no threads to give.
-    fn pool(&self) -> Option<&rayon_core::ThreadPool> {
-        let build = |count| rayon_core::ThreadPoolBuilder::new().num_threads(count).build().ok();
+    fn pool(&self) -> Option<&rayon::ThreadPool> {
+        let build = |count| rayon::ThreadPoolBuilder::new().num_threads(count).build().ok();
         self.pool.get_or_init(|| Some(self.count()).filter(|&count| count > 0).and_then(build)).as_ref()
     }
 
@@ -164,6 +164,18 @@ impl Engine {
             // as a signing attempt.
             (0..BRIEF_WAIT).take_while(|_| busy.load(Ordering::Relaxed) > 0).for_each(|_| std::thread::yield_now());
         });
+    }
+
+    /// Calls `work` where rayon, which other crates use, has as many threads as this engine, or the
+    /// `most` that are of use. Those end with it, and wipe their stacks.
+    pub(crate) fn lend_to_rayon<T: Send>(&self, most: usize, mut work: impl FnMut() -> T + Send) -> T {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads().min(most));
+        let run = |thread: rayon::ThreadBuilder| leaving_no_trace_within::<{ 64 << 10 }, _>(|| thread.run());
+        pool.build_scoped(run, |pool| pool.install(&mut work)).unwrap_or_else(|_| {
+            // The system has no threads to give, and rayon would panic if it looked for its own.
+            let _alone = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build();
+            work()
+        })
     }
 
     /// Calls both, side by side if there is a second thread.

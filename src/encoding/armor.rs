@@ -9,6 +9,7 @@ use crate::secret::{Buffer, declassify_bytes, wipe};
 
 const DASHES: &str = "-----";
 const LINE_BYTES: usize = 48;
+const LINE_DIGITS: usize = 64;
 /// Text between dashes that is longer than this is no marker.
 const LONGEST_MARKER: usize = 80;
 const LONGEST_COMMENT: usize = 1024;
@@ -31,11 +32,15 @@ fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}'
 }
 
-/// How many digits a layout starts with. Public keys are long, so it takes 16 at a time.
+/// How many digits a layout starts with, up to a line of them. Public keys are long, so it tries a
+/// whole line at once.
 fn leading_digits(layout: &[u8]) -> usize {
-    let is_all_digits = |run: &&[u8; 16]| run.iter().fold(0xff, |mask, &byte| mask & base64::digit_mask(byte)) != 0;
-    let whole = 16 * layout.as_chunks().0.iter().take_while(is_all_digits).count();
-    whole + layout[whole..].iter().take_while(|&&byte| base64::digit_mask(byte) != 0).count()
+    let is_all_digits =
+        |line: &[u8; LINE_DIGITS]| line.iter().fold(0xff, |mask, &byte| mask & base64::digit_mask(byte)) != 0;
+    if layout.first_chunk().is_some_and(is_all_digits) {
+        return LINE_DIGITS;
+    }
+    layout.iter().take_while(|&&byte| base64::digit_mask(byte) != 0).count()
 }
 
 /// A text and the markers in it.
@@ -210,7 +215,7 @@ impl<'a> Document<'a> {
         // The first character of the current line that is not blank, as far as `seen`.
         let (mut first_on_line, mut seen) = (None, 0);
         let mut at = 0;
-        while let Some(offset) = self.layout()[at..].find('-') {
+        while let Some(offset) = memchr::memchr(b'-', &self.layout().as_bytes()[at..]) {
             let start = at + offset;
             at = start + self.layout()[start..].bytes().take_while(|&byte| byte == b'-').count();
             let Some((begins, label, end)) = (at - start >= DASHES.len()).then(|| self.marker_from(at)).flatten()

@@ -21,7 +21,8 @@ fn within(byte: u8, first: u8, last: u8) -> u8 {
 /// All ones if `byte` is a digit, and otherwise zero.
 #[inline(always)]
 pub(super) fn digit_mask(byte: u8) -> u8 {
-    RUNS.into_iter().fold(0, |mask, (first, last, _)| mask | within(byte, first, last))
+    // One bit tells the two cases of a letter apart, and `/` comes right before `0`.
+    within(byte | 0x20, b'a', b'z') | within(byte, b'/', b'9') | within(byte, b'+', b'+')
 }
 
 fn value_of(digit: u8) -> u8 {
@@ -124,6 +125,14 @@ pub(super) fn encode(bytes: &[u8], secrecy: Secrecy, out: &mut String) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn digits_are_those_of_the_alphabet() {
+        for byte in 0..=255 {
+            let is_digit = ::base64::alphabet::STANDARD.as_str().as_bytes().contains(&byte);
+            assert_eq!(digit_mask(byte), if is_digit { 0xff } else { 0 }, "{byte}");
+        }
+    }
 
     #[test]
     fn secret_way_matches_the_crate_at_every_length_and_digit() {

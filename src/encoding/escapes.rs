@@ -5,9 +5,7 @@ use crate::secret::declassify;
 /// `layout` with white space in the place of each escape, or `None` if it has none. It is `text`,
 /// or a copy in which the digits are hidden.
 pub(super) fn without_escapes(text: &str, layout: &str) -> Option<String> {
-    if !layout.contains('\\') {
-        return None;
-    }
+    memchr::memchr(b'\\', layout.as_bytes())?;
     // Elsewhere an escape ends no line, or `# C:\new -----BEGIN` would not be commented out.
     let is_escaped_throughout = layout.contains("-----\\") && !layout.trim().contains(['\n', '\r']);
     let line_end = if is_escaped_throughout { b'\n' } else { b' ' };

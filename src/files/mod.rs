@@ -39,7 +39,7 @@ mod warning;
 
 pub use disk::{Companion, Contents, FileStamp, Limit, Notice, Output, Place, Writer, pause_writing};
 pub use folder::Folder;
-pub use format::{Claims, MAX_FILE_BYTES, SecretKeyFile, SignatureFile, Summary, inspect};
+pub use format::{Claims, MAX_FILE_BYTES, PublicKeyFile, SecretKeyFile, SignatureFile, Summary, inspect};
 pub use hashing::schedule::{Sharing, for_each_file};
 pub use hashing::{Digester, FileDigest, Progress, Progress as FolderProgress};
 pub use lists::{ChecksumEntry, ChecksumList, ListedFile, Listing, MAX_LIST_BYTES, Manifest, Merger};

@@ -6,6 +6,7 @@ use sha3::{Digest, Sha3_256};
 
 use super::{Message, hybrid};
 use crate::core::scheme::Verifier;
+use crate::core::xof::lanes::{self, Job};
 use crate::core::xof::{Sponge, Strength};
 use crate::encoding::fields;
 use crate::{Algorithm, Engine, Error, Fingerprint, MessageStream, Result, Signature};
@@ -53,17 +54,16 @@ impl VerifyingKey {
 
     /// The fingerprint, and the prepared key if the two can share their lanes.
     pub(crate) fn fingerprint_while_preparing(&self) -> (Fingerprint, Option<PreparedVerifyingKey>) {
-        let (engine, start) = (Engine::current(), self.body_before_key());
-        // A job takes whole blocks only.
-        let (rest_of_block, mut rest) = self.packed.split_at(Strength::Bits256.rate() - start.len());
-        let mut sponge = Sponge::sha3_256(engine.kernels);
-        sponge.absorb(&start);
-        sponge.absorb(rest_of_block);
-        let job = sponge.job(&mut rest, usize::MAX);
-        let lattice = self.algorithm.scheme().verifier_beside(&engine, self.halves().0, job);
-        let mut hash = [0; 32];
-        sponge.finish(&[rest], &mut hash);
-        (Fingerprint(hash), lattice.map(|lattice| self.prepared_with(lattice)))
+        let mut hash = Fingerprinting::of(self);
+        let lattice = self.algorithm.scheme().verifier_beside(&Engine::current(), self.halves().0, hash.job());
+        (hash.finish(), lattice.map(|lattice| self.prepared_with(lattice)))
+    }
+
+    /// The fingerprints of many keys, each in a lane.
+    pub(crate) fn fingerprints<'a>(keys: impl Iterator<Item = &'a Self>) -> Vec<Fingerprint> {
+        let mut hashes: Vec<_> = keys.map(Fingerprinting::of).collect();
+        lanes::run(Engine::current().kernels, &mut hashes.iter_mut().map(Fingerprinting::job).collect::<Vec<_>>());
+        hashes.into_iter().map(Fingerprinting::finish).collect()
     }
 
     /// With the packed key after it, this is what a file holds and what the fingerprint is of.
@@ -94,6 +94,33 @@ impl VerifyingKey {
     /// The lattice key, and the Ed25519 key or nothing.
     pub(crate) fn halves(&self) -> (&[u8], &[u8]) {
         self.packed.split_at(self.algorithm.scheme().sizes().public_key)
+    }
+}
+
+/// A fingerprint of which the most can be computed as a job.
+struct Fingerprinting<'a> {
+    sponge: Sponge,
+    rest: &'a [u8],
+}
+
+impl<'a> Fingerprinting<'a> {
+    fn of(key: &'a VerifyingKey) -> Self {
+        let (mut sponge, start) = (Sponge::sha3_256(Engine::current().kernels), key.body_before_key());
+        // A job takes whole blocks only.
+        let (rest_of_block, rest) = key.packed.split_at(Strength::Bits256.rate() - start.len());
+        sponge.absorb(&start);
+        sponge.absorb(rest_of_block);
+        Self { sponge, rest }
+    }
+
+    fn job(&mut self) -> Job<'_> {
+        self.sponge.job(&mut self.rest, usize::MAX)
+    }
+
+    fn finish(mut self) -> Fingerprint {
+        let mut hash = [0; 32];
+        self.sponge.finish(&[self.rest], &mut hash);
+        Fingerprint(hash)
     }
 }
 

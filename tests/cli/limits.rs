@@ -104,6 +104,7 @@ fn checksum_list_may_have_256_mib() {
     s.ok("sha256sum a > short");
     pad(&s, "short", "SUMS", &format!("#{}\n", " ".repeat(999)), 256 << 20);
     s.ok(&capped(320, 30, "qtesla sign -k k.key SUMS; qtesla verify -p k.pub --checksums SUMS")).prints("a: OK\n");
-    s.refuses(&capped(32, 2, "echo >> SUMS; qtesla verify -p k.pub --checksums SUMS"), 3, "256 MiB");
+    s.ok("echo >> SUMS");
+    s.refuses(&capped(32, 2, "qtesla verify -p k.pub --checksums SUMS"), 3, "256 MiB");
     s.refuses(&capped(640, 10, "qtesla verify -p k.pub --checksums /dev/zero -s SUMS.qsig"), 3, "256 MiB");
 }

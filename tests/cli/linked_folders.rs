@@ -55,5 +55,6 @@ fn listed_link_is_compared_as_a_link_and_no_more_is_read_than_is_listed() {
 fn links_that_multiply_folders_meet_the_limit() {
     let s = Sandbox::empty();
     s.ok("mkdir {0..40}; for i in {0..39}; do ln -s ../$((i + 1)) $i/a; ln -s ../$((i + 1)) $i/b; done");
-    s.run("qtesla manifest --follow-links 0").exits(3).says("limit of 2000000");
+    // What is excluded counts as folders do, and brings the limit nearer in less time.
+    s.run("touch 40/{1..100}.tmp; qtesla manifest --follow-links --exclude '*.tmp' 0").exits(3).says("limit of 2000000");
 }

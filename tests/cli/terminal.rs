@@ -148,7 +148,7 @@ fn progress_shows_on_a_terminal_while_work_lasts() {
     let mut terminal = Terminal::run(&s, slow_pipe);
     terminal.wait_for("MiB ");
     s.write("go", "");
-    assert!(terminal.exits(0).ends_with("\r\x1b[2K"), "the bar is cleared");
+    assert!(terminal.exits(0).ends_with("\r\x1b[2KWrote out\r\n"), "the bar is cleared");
 
     File::create(s.path("huge")).unwrap().set_len(1 << 40).unwrap();
     let mut terminal = Terminal::run(&s, "qtesla sign -k k.key --threads 1 huge");

@@ -68,7 +68,9 @@ impl Import {
                 Err(Failure::usage("--encrypt is for secret keys, and this is a public key"))
             }
             Key::Public(key) => files.write_public(&key, &writer),
-            Key::Secret(key) => files.write_both(&key, passphrase::for_new_key(context, self.encrypt)?, &writer),
+            Key::Secret(key) => {
+                files.write_both(&key, passphrase::for_new_key(context, self.encrypt)?, context, &writer)
+            }
         }
     }
 

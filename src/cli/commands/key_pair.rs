@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use qtesla::files::{Output, Writer};
 use qtesla::{SigningKey, VerifyingKey};
 
+use crate::cli::context::Context;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::secrets::passphrase::{self, Passphrase};
 use crate::cli::terminal::text::Shown;
@@ -32,8 +33,15 @@ impl KeyPairFiles {
         Ok(writer.check_is_free(&Output::public(&self.public))?)
     }
 
-    pub fn write_both(&self, key: &SigningKey, passphrase: Option<Passphrase>, writer: &Writer) -> Outcome {
-        let secret = progress::during("locking the key", || key.to_armor(passphrase.as_deref().map(String::as_str)))?;
+    pub fn write_both(
+        &self,
+        key: &SigningKey,
+        passphrase: Option<Passphrase>,
+        context: &Context,
+        writer: &Writer,
+    ) -> Outcome {
+        let lock = || key.to_armor(passphrase.as_deref().map(String::as_str));
+        let secret = progress::during("locking the key", || context.wide_engine.run(lock))?;
         let public = key.verifying_key().to_armor();
         // The secret key goes first: after a kill between the two, `pubkey` can make the other.
         let (first, second) = (Output::only_copy(&self.secret), Output::public(&self.public));

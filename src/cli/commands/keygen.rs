@@ -45,7 +45,7 @@ impl Keygen {
         secret_key::forbid_core_dumps()?;
         let passphrase = passphrase::for_new_key(context, self.encrypt)?;
         let key = progress::during("making the key", || SigningKey::generate(algorithm))?;
-        files.write_both(&key, passphrase, &writer)?;
+        files.write_both(&key, passphrase, context, &writer)?;
         if !algorithm.is_hybrid() && algorithm.with_ed25519().is_ok() {
             print::note("qtesla: note: for real releases use --hybrid, with which Ed25519 must verify too");
         }

@@ -77,7 +77,7 @@ impl Command {
             Self::Manifest(command) => command.run(context),
             Self::Pubkey(command) => command.run(context),
             Self::Inspect(command) => command.run(),
-            Self::Passwd(command) => command.run(context),
+            Self::Passwd(command) => context.wide_engine.run(|| command.run(context)),
             Self::Import(command) => command.run(context),
             Self::Export(command) => command.run(context),
             Self::Params(command) => command.run(),

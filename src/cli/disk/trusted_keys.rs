@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use qtesla::Code;
-use qtesla::files::TrustedKeys;
+use qtesla::files::{self, Place, PublicKeyFile, Sharing, TrustedKeys};
 
 use super::file_kind::FileKind;
 use super::paths::place;
@@ -12,27 +12,38 @@ use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::terminal::text::Shown;
 
 pub fn load(paths: &[PathBuf]) -> Outcome<TrustedKeys> {
-    let mut trusted = TrustedKeys::new();
-    for path in paths {
-        let files = if place(path).is_folder() { keys_in(path).about(path)? } else { vec![path.clone()] };
-        for file in &files {
-            FileKind::PublicKey.read(file, |text| match file.file_name().filter(|_| !place(file).is_stream()) {
-                Some(name) => trusted.add_armor_labelled(text, &Shown(name.as_encoded_bytes()).to_string()),
-                None => trusted.add_armor(text),
-            })?;
-        }
+    let mut files = Vec::new();
+    for given in paths.iter().map(place) {
+        let found = if given.is_folder() { keys_in(given.path()).about(given.path())? } else { vec![given] };
+        let mut outcomes = Vec::new();
+        files::for_each_file(&found, Sharing::SideBySide, |file| read(file), |_, outcome| outcomes.push(outcome));
+        files.extend(outcomes.into_iter().collect::<Outcome<Vec<_>>>()?);
     }
+    let mut trusted = TrustedKeys::new();
+    trusted.add_files(files);
     Ok(trusted)
 }
 
+fn read(place: &Place) -> Outcome<PublicKeyFile> {
+    let file = FileKind::PublicKey.read(place.path(), |text| PublicKeyFile::parse(text))?;
+    Ok(match place.path().file_name().filter(|_| !place.is_stream()) {
+        Some(name) => file.with_label(&Shown(name.as_encoded_bytes()).to_string()),
+        None => file,
+    })
+}
+
 /// What `FOLDER/*.pub` is to a shell, so not hidden files such as macOS's `._alice.pub`.
-fn keys_in(folder: &Path) -> Outcome<Vec<PathBuf>> {
+fn keys_in(folder: &Path) -> Outcome<Vec<Place>> {
     let mut files = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     files.retain(|file| {
         let is_hidden = file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         let has_ending = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pub"));
-        has_ending && !is_hidden && !file.is_dir() && !place(file).is_stream()
+        // One that cannot be looked at stays, and fails with its cause.
+        has_ending && !is_hidden && file.metadata().ok().is_none_or(|found| found.is_file())
     });
     files.sort();
-    if files.is_empty() { Err(Failure::new(Code::Missing, "it has no *.pub file directly in it")) } else { Ok(files) }
+    if files.is_empty() {
+        return Err(Failure::new(Code::Missing, "it has no *.pub file directly in it"));
+    }
+    Ok(files.iter().map(Place::from).collect())
 }

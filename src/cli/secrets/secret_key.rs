@@ -72,7 +72,8 @@ fn slip_in(text: &[u8]) -> Option<&'static str> {
 }
 
 pub fn unlock(context: &Context, file: &SecretKeyFile, name: &Path) -> Outcome<SigningKey> {
-    let open = |passphrase| progress::during("unlocking the key", || file.unlock(passphrase));
+    let open =
+        |passphrase| progress::during("unlocking the key", || context.wide_engine.run(|| file.unlock(passphrase)));
     if !file.is_protected() {
         return open(None).about(name);
     }

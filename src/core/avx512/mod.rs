@@ -4,7 +4,7 @@ use super::avx2::Avx2;
 use super::backend::{Lane, LaneCounts, Rounds, VectorKernels};
 use super::vector::keccak::run;
 use super::vector::token::token;
-use super::vector::{Token, sparse};
+use super::vector::{self, sparse};
 
 token! {
     /// Proof of the parts of AVX-512 that Cascade Lake has too, and of all that [`Avx2`] needs.
@@ -45,7 +45,8 @@ impl VectorKernels for Avx512 {
             // Windows straddle cache lines, which costs it less in 256-bit loads.
             self.avx2().sum_windows(table, starts, out);
         } else {
-            self.enabled(
+            vector::Token::sum_windows(
+                self,
                 #[inline(always)]
                 move || sparse::sum_windows(self, table, starts, out),
             );
@@ -79,7 +80,7 @@ mod tests {
         let Some(&Kernels::Avx512(s)) = real_back_ends().last() else { return };
         let table: Vec<_> = Random(1).values(1500, -682, 682).into_iter().map(|x| x as i16).collect();
         let (starts, mut sums, mut expected) = ([0, 1, 31, 32, 700], [0; 800], [0; 800]);
-        s.enabled(|| sparse::sum_windows(s, &table, &starts, &mut sums));
+        vector::Token::sum_windows(s, || sparse::sum_windows(s, &table, &starts, &mut sums));
         Kernels::PORTABLE.sum_windows(&table, &starts, &mut expected);
         assert_eq!(sums, expected);
     }

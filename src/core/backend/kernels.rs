@@ -31,13 +31,13 @@ macro_rules! kernels {
 
         /// A vector back end. It chooses Keccak's widths, and may borrow any other kernel from
         /// another back end in the place of the shared one.
-        pub(in crate::core) trait VectorKernels: WideSimd {
+        pub(in crate::core) trait VectorKernels: WideSimd + vector::Token {
             fn lanes(self) -> LaneCounts;
 
             fn keccak(self, lanes: &mut [Lane], rounds: Rounds, steps: usize);
 
             $(fn $name(self, $($arg: $type),*) $(-> $result)? {
-                self.enabled(#[inline(always)] move || vector::$file::$name(self, $($arg),*))
+                vector::Token::$name(self, #[inline(always)] move || vector::$file::$name(self, $($arg),*))
             })*
         }
     };

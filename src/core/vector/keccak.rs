@@ -49,7 +49,7 @@ pub(in crate::core) fn run<const N: usize, W: Words<N>>(
     steps: usize,
 ) {
     assert!(lanes.len() <= N);
-    token.enabled(
+    token.keccak(
         #[inline(always)]
         move || {
             align_stack::<W::Word>();
@@ -82,7 +82,7 @@ pub(in crate::core) fn run_scalar(token: impl Token, lane: &mut Lane, rounds: Ro
     for step in 0..steps {
         move_block(lane, step);
         let state = &mut *lane.state;
-        token.enabled(
+        token.keccak(
             #[inline(always)]
             move || permute(Scalar, state, rounds),
         );

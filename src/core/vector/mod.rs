@@ -25,4 +25,5 @@ pub(super) mod token;
 #[cfg(test)]
 pub(super) mod model;
 
-pub(super) use simd::{Simd, Token, WideSimd, Words};
+pub(super) use simd::{Simd, WideSimd, Words};
+pub(super) use token::Token;

@@ -12,12 +12,7 @@ use crate::core::backend::{Lane, LaneCounts, Rounds, VectorKernels};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Model<const L: usize>;
 
-impl<const L: usize> Token for Model<L> {
-    #[inline(never)]
-    fn enabled<T>(self, work: impl FnOnce() -> T) -> T {
-        work()
-    }
-}
+impl<const L: usize> Token for Model<L> {}
 
 impl<const L: usize> VectorKernels for Model<L> {
     fn lanes(self) -> LaneCounts {

@@ -2,16 +2,10 @@
 
 use bytemuck::{Pod, must_cast};
 
-/// Proof that this processor has a set of features.
-pub(crate) trait Token: Copy {
-    /// Calls `work` in a function that is compiled with those features.
-    fn enabled<T>(self, work: impl FnOnce() -> T) -> T;
-}
-
 /// Vectors of 32-bit lanes. Eight lanes are a *row*, and a vector is one row or two.
 ///
 /// Arithmetic wraps around. A mask has all ones or all zeros in each lane.
-pub(crate) trait Simd: Token {
+pub(crate) trait Simd: Copy {
     const LANES: usize;
     type Vector: Pod;
     /// A vector's bytes, at any address.

@@ -3,7 +3,34 @@
 //! One list of features makes a token's detection and the functions that it may call. So an
 //! instruction from outside the list is a compile error, and not a crash on someone's machine.
 
-/// Declares a [`Token`](super::Token), which only its `detect` can make.
+/// Calls `$each!` with the name of each kernel.
+macro_rules! for_each_kernel {
+    ($each:path) => {
+        $crate::core::vector::token::for_each_kernel!($each:
+            keccak key_stream forward inverse transpose reverse multiply multiply_two scale add add_columns
+            sum_windows add_small high_bits outside_margins exceeds largest_exceed uniform gaussian pack unpack
+            binomial hints reconcile
+        );
+    };
+    ($each:path: $($name:ident)+) => { $($each!($name);)+ };
+}
+
+macro_rules! plain_entry {
+    ($name:ident) => {
+        #[inline(never)]
+        fn $name<T>(self, work: impl FnOnce() -> T) -> T {
+            work()
+        }
+    };
+}
+
+/// Proof that this processor has a set of features. Each method calls `work` in a function that is
+/// compiled with them, and that has a kernel's name for a profile to show.
+pub(crate) trait Token: Copy {
+    for_each_kernel!(plain_entry);
+}
+
+/// Declares a [`Token`], which only its `detect` can make.
 macro_rules! token {
     ($(#[$doc:meta])* $name:ident if $is_detected:ident!($($feature:tt),+)) => {
         $(#[$doc])*
@@ -23,18 +50,24 @@ macro_rules! token {
         }
 
         impl $crate::core::vector::Token for $name {
-            #[inline(always)]
-            #[allow(unsafe_code)]
-            fn enabled<T>(self, work: impl FnOnce() -> T) -> T {
-                with_features! {
-                    #[inline(never)]
-                    fn enabled<T>(work: impl FnOnce() -> T) -> T {
-                        work()
-                    }
+            $crate::core::vector::token::for_each_kernel!($crate::core::vector::token::entry);
+        }
+    };
+}
+
+macro_rules! entry {
+    ($name:ident) => {
+        #[inline(always)]
+        #[allow(unsafe_code)]
+        fn $name<T>(self, work: impl FnOnce() -> T) -> T {
+            with_features! {
+                #[inline(never)]
+                fn kernel<T>(work: impl FnOnce() -> T) -> T {
+                    work()
                 }
-                // SAFETY: `self` exists only if `detect` found each feature that this enables.
-                unsafe { enabled(work) }
             }
+            // SAFETY: `self` exists only if `detect` found each feature that this enables.
+            unsafe { kernel(work) }
         }
     };
 }
@@ -56,4 +89,4 @@ macro_rules! instructions {
     )*};
 }
 
-pub(in crate::core) use {instructions, token};
+pub(in crate::core) use {entry, for_each_kernel, instructions, token};

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 
 use super::place::Reach;
-use super::{Contents, FileStamp, Place};
+use super::{Contents, FileStamp, Place, pipe};
 use crate::error::InFile;
 use crate::{Error, Result};
 
@@ -49,7 +49,10 @@ impl Place {
     pub(crate) fn open(&self) -> Result<Input> {
         let path = self.path();
         let opened = match self.reach {
-            Reach::StandardStream => return Ok(Input { file: None, stamp: None, bytes_read: 0 }),
+            Reach::StandardStream => {
+                pipe::widen(io::stdin());
+                return Ok(Input { file: None, stamp: None, bytes_read: 0 });
+            }
             // Windows refuses to open a directory, and does not say why.
             Reach::Anything => File::open(path).map_err(|error| if path.is_dir() { is_a_directory() } else { error }),
             Reach::RegularFile => self.open_regular(),
@@ -99,6 +102,9 @@ impl Input {
             return Err(is_a_directory());
         }
         let stamp = FileStamp::of(&metadata).map(|stamp| stamp.with_attributes_of(&file));
+        if stamp.is_none() {
+            pipe::widen(&file);
+        }
         Ok(Self { file: Some(file), stamp, bytes_read: 0 })
     }
 

@@ -5,6 +5,7 @@ mod file_id;
 mod input;
 mod output;
 pub(super) mod paths;
+mod pipe;
 mod place;
 mod stamp;
 

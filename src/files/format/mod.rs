@@ -13,6 +13,7 @@ mod signature_file;
 pub use block::MAX_FILE_BYTES;
 pub use claims::Claims;
 pub use inspect::{Summary, inspect};
+pub use public_key::PublicKeyFile;
 pub use secret_key::SecretKeyFile;
 pub(super) use secret_key::shows_secret_key;
 pub use signature_file::SignatureFile;

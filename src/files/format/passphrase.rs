@@ -1,12 +1,13 @@
 //! Protecting a secret with a passphrase: Argon2id, then ChaCha20-Poly1305.
 
 use chacha20poly1305::{AeadInOut, ChaCha20Poly1305, KeyInit};
+use rayon::prelude::*;
 use zeroize::Zeroizing;
 
 use crate::encoding::fields::Reader;
 use crate::keys::fresh_bytes;
-use crate::secret::{Buffer, leaving_no_trace};
-use crate::{Error, Result};
+use crate::secret::{Buffer, leaving_no_trace, wipe};
+use crate::{Engine, Error, Result};
 
 pub(super) const TAG_BYTES: usize = 16;
 /// The salt is new at every write, so a key never meets this nonce twice.
@@ -73,17 +74,23 @@ impl Protection {
             return Err(Error::InvalidArgument("the passphrase is empty".into()));
         }
         let blocks = self.cost.block_count(); // public division
-        let mut memory = Zeroizing::new(Vec::new());
+        let mut memory = Vec::new();
         memory.try_reserve_exact(blocks).map_err(|_| {
             let cause = format!("the {} KiB of memory that Argon2id needs are not available", self.cost.m_cost());
             std::io::Error::new(std::io::ErrorKind::OutOfMemory, cause)
         })?;
-        memory.resize(blocks, argon2::Block::new());
 
         let mut key = Zeroizing::new([0; 32]);
-        argon2::Argon2::new(argon2::Algorithm::Argon2id, argon2::Version::V0x13, self.cost.clone())
-            .hash_password_into_with_memory(passphrase.as_bytes(), &self.salt, &mut *key, &mut *memory) // Argon2id's division
-            .map_err(|error| Error::InvalidArgument(format!("the passphrase cannot be used: {error}")))?;
+        let argon2 = argon2::Argon2::new(argon2::Algorithm::Argon2id, argon2::Version::V0x13, self.cost.clone());
+        let hashed = Engine::current().lend_to_rayon(self.cost.p_cost() as usize, || {
+            // Taking the memory and wiping it cost a third as much as the hash, so the threads share those too.
+            memory.par_extend(rayon::iter::repeat_n(argon2::Block::new(), blocks));
+            let hashed =
+                argon2.hash_password_into_with_memory(passphrase.as_bytes(), &self.salt, &mut *key, &mut memory); // Argon2id's division
+            memory.par_iter_mut().for_each(|block| wipe(block.as_mut()));
+            hashed
+        });
+        hashed.map_err(|error| Error::InvalidArgument(format!("the passphrase cannot be used: {error}")))?;
         Ok(ChaCha20Poly1305::new((&*key).into()))
     }
 }

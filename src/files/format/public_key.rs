@@ -1,9 +1,41 @@
 //! Public key files.
 
-use super::block::{armor_of, only_block_of, read_header, read_public};
+use std::sync::Arc;
+
+use super::block::{armor_of, blocks_of, only_block_of, read_header, read_public, skipping_newer};
 use crate::encoding::armor::{Block, Document};
 use crate::encoding::fields::Reader;
 use crate::{Algorithm, Kind, Result, VerifyingKey};
+
+/// The keys of a public key file, for [`TrustedKeys::add_files`](crate::files::TrustedKeys::add_files).
+#[derive(Clone, Debug)]
+pub struct PublicKeyFile {
+    /// With their labels.
+    pub(crate) keys: Vec<(VerifyingKey, Option<Arc<str>>)>,
+}
+
+impl PublicKeyFile {
+    /// Reads it as [`TrustedKeys::add_armor`](crate::files::TrustedKeys::add_armor) does.
+    pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
+        let document = read_public(text.as_ref())?;
+        let blocks = match document.has_commented_out(Kind::PublicKey.label()) {
+            true => document.blocks(Kind::PublicKey.label())?,
+            false => blocks_of(Kind::PublicKey, &document)?,
+        };
+        let read =
+            |block| Ok((VerifyingKey::from_block(&document, block)?, document.comment_above(block).map(Arc::from)));
+        Ok(Self { keys: skipping_newer(blocks.iter().map(read))? })
+    }
+
+    /// Gives this label, such as the file's name, to the keys that have none.
+    #[must_use]
+    pub fn with_label(mut self, label: &str) -> Self {
+        for (_, own) in &mut self.keys {
+            own.get_or_insert_with(|| label.into());
+        }
+        self
+    }
+}
 
 impl VerifyingKey {
     /// Reads a file that holds one public key. [`TrustedKeys`](crate::files::TrustedKeys) reads several.
@@ -17,7 +49,7 @@ impl VerifyingKey {
         armor_of(Kind::PublicKey, &[&self.body_before_key(), self.as_bytes()].concat())
     }
 
-    pub(crate) fn from_block(document: &Document, block: &Block) -> Result<Self> {
+    pub(super) fn from_block(document: &Document, block: &Block) -> Result<Self> {
         let body = document.decode(block)?;
         let mut reader = Reader::new(&body);
         let algorithm = read_header(&mut reader, Algorithm::from_exact_name)?;

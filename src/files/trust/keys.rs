@@ -1,12 +1,12 @@
 //! The keys that count, their labels, and those that are revoked.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use super::revoked::Revocations;
-use crate::files::format::block::{blocks_of, read_public, skipping_newer};
+use crate::files::format::PublicKeyFile;
 use crate::files::warning::{Concern, Warnings};
-use crate::{Error, Fingerprint, KeyName, Kind, PreparedVerifyingKey, Result, VerifyingKey};
+use crate::{Error, Fingerprint, KeyName, PreparedVerifyingKey, Result, VerifyingKey};
 
 /// The keys whose signatures count. Each is prepared once at most, and threads may share them.
 #[derive(Debug, Default)]
@@ -47,43 +47,39 @@ impl TrustedKeys {
 
     /// Trusts `key`.
     pub fn add(&mut self, key: VerifyingKey) {
-        self.add_labelled(key, None);
+        self.add_files([PublicKeyFile { keys: vec![(key, None)] }]);
     }
 
     /// Trusts every key in a public key file, but for those that are commented out with `#` or in
     /// a newer format. On an error, none of them is added. A `# text` line directly above a key is
     /// its label.
     pub fn add_armor(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
-        self.add_file(text.as_ref(), None)
+        PublicKeyFile::parse(text).map(|file| self.add_files([file]))
     }
 
     /// The same, with the label for keys that have no such line, such as the file's name.
     pub fn add_armor_labelled(&mut self, text: impl AsRef<[u8]>, label: &str) -> Result<()> {
-        self.add_file(text.as_ref(), Some(label))
+        PublicKeyFile::parse(text).map(|file| self.add_files([file.with_label(label)]))
     }
 
-    fn add_file(&mut self, text: &[u8], label: Option<&str>) -> Result<()> {
-        let document = read_public(text)?;
-        let blocks = match document.has_commented_out(Kind::PublicKey.label()) {
-            true => document.blocks(Kind::PublicKey.label())?,
-            false => blocks_of(Kind::PublicKey, &document)?,
+    /// Trusts the keys of all `files`. That is faster than one file at a time.
+    pub fn add_files(&mut self, files: impl IntoIterator<Item = PublicKeyFile>) {
+        let keys: Vec<_> = files.into_iter().flat_map(|file| file.keys).collect();
+        // A lone key is sure to be needed. Others wait until a signature names them.
+        let (fingerprints, mut prepared) = match &keys[..] {
+            [(key, _)] if self.keys.is_empty() => {
+                let (fingerprint, prepared) = key.fingerprint_while_preparing();
+                (vec![fingerprint], prepared)
+            }
+            _ => (VerifyingKey::fingerprints(keys.iter().map(|(key, _)| key)), None),
         };
-        let read = |block| Ok((VerifyingKey::from_block(&document, block)?, document.comment_above(block)));
-        for (key, own_label) in skipping_newer(blocks.iter().map(read))? {
-            self.add_labelled(key, own_label.or(label));
-        }
-        Ok(())
-    }
-
-    fn add_labelled(&mut self, key: VerifyingKey, label: Option<&str>) {
-        // The first key is often the only one. The others wait until a signature names them.
-        let (fingerprint, prepared) =
-            if self.keys.is_empty() { key.fingerprint_while_preparing() } else { (key.fingerprint(), None) };
-        if self.with_fingerprint(fingerprint).is_none() {
-            let name = KeyName { fingerprint, label: label.map(Arc::from) };
-            self.revoked_at_hand.take();
-            self.positions.insert(fingerprint, self.keys.len());
-            self.keys.push(TrustedKey { key, name, prepared: prepared.map(OnceLock::from).unwrap_or_default() });
+        self.revoked_at_hand.take();
+        for ((key, label), fingerprint) in keys.into_iter().zip(fingerprints) {
+            if self.with_fingerprint(fingerprint).is_none() {
+                let prepared = prepared.take().map(OnceLock::from).unwrap_or_default();
+                self.positions.insert(fingerprint, self.keys.len());
+                self.keys.push(TrustedKey { key, name: KeyName { fingerprint, label }, prepared });
+            }
         }
     }
 

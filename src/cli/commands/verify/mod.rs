@@ -25,7 +25,7 @@ impl Verify {
     pub fn run(self, context: &Context) -> Outcome {
         let plan = self.plan()?;
         let mut report = Report::new(plan.style);
-        match (plan.keys(), &plan.job) {
+        match (context.wide_engine.run(|| plan.keys()), &plan.job) {
             (Ok((trusted, policy)), _) => {
                 context.wide_engine.run(|| Run::of(&plan, &trusted, policy, &Progress::default()).all(&mut report))
             }

@@ -61,7 +61,7 @@ impl Body<'_> {
     pub(super) fn write_to(&self, out: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Bytes(bytes) => out.write_all(bytes)?,
-            Self::Spool(spool) => drop(io::copy(&mut spool.rewound()?, out)?),
+            Self::Spool(spool) => _ = io::copy(&mut BufReader::with_capacity(4 * PIECE_BYTES, spool.rewound()?), out)?,
         }
         out.flush()
     }

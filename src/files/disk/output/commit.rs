@@ -8,6 +8,7 @@ use super::access::{self, Role};
 use super::slot::{Intent, Slot, Target};
 use super::staged::{Staged, sync_folder_of};
 use super::{Body, Notice, Output, Writer};
+use crate::files::disk::pipe;
 use crate::files::warning::{Concern, Warnings};
 use crate::{Error, Result};
 
@@ -173,9 +174,13 @@ impl<'a> Step<'a> {
                 let unsure = |error| format!("it was rewritten, but that may not outlast a power cut: {error}");
                 settle(path).map_err(|error| io::Error::other(unsure(error)))?;
             }
-            (Target::Stream(stream), _) => self.body.write_to(&mut &*stream)?,
+            (Target::Stream(stream), _) => {
+                pipe::widen(stream);
+                self.body.write_to(&mut &*stream)?;
+            }
             _ => {
                 (writer.notify)(Notice::Printing);
+                pipe::widen(io::stdout());
                 self.body.write_to(&mut io::stdout().lock())?;
             }
         }
