@@ -55,9 +55,9 @@ use_command() {
   QTESLA=$PWD/target/debug/qtesla
 }
 
-# Of the ignored tests, this leaves out the measurements, and those that .ci/constant-time runs.
+# Of the ignored tests, this leaves out the measurements, the long sweep, and those that .ci/constant-time runs.
 # shellcheck disable=SC2034 # Other scripts use it.
-only_slow_tests=(--skip ::experiments:: --skip core::constant_time::)
+only_slow_tests=(--skip ::experiments:: --skip all_values_are_right --skip core::constant_time::)
 
 arm=aarch64-unknown-linux-gnu
 # shellcheck disable=SC2034 # Other scripts use it.

@@ -13,7 +13,7 @@ fn modules() -> Modules {
         let name = entry.path().strip_prefix(&root).unwrap().with_extension("").to_str().unwrap().replace('\\', "/");
         let text = fs::read_to_string(entry.path()).unwrap();
         let code = text.split("mod tests {").next().unwrap().lines().map(|line| line.split("//").next().unwrap());
-        if !["/tests", "/testing", "/experiments", "cli/manual"].iter().any(|end| name.ends_with(end))
+        if !["/tests", "/testing", "/experiments", "/every_value", "cli/manual"].iter().any(|end| name.ends_with(end))
             && !name.starts_with("core/constant_time/")
         {
             found.insert(name.trim_end_matches("/mod").into(), Vec::from_iter(code).join("\n"));

@@ -11,7 +11,8 @@ use crate::secret::{leaving_no_trace, leaving_no_trace_within};
 
 /// A back end and a number of threads. Neither ever changes a byte of a result.
 ///
-/// Outside [`Engine::run`], the library uses the best back end on the calling thread alone.
+/// Outside [`Engine::run`], the library uses the best back end on the calling thread alone. Only
+/// for a passphrase does another thread work in its place, since Argon2id needs a pool.
 ///
 /// ```
 /// use qtesla::{Algorithm, Backend, Engine, SigningKey};

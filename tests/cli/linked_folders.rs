@@ -56,5 +56,7 @@ fn links_that_multiply_folders_meet_the_limit() {
     let s = Sandbox::empty();
     s.ok("mkdir {0..40}; for i in {0..39}; do ln -s ../$((i + 1)) $i/a; ln -s ../$((i + 1)) $i/b; done");
     // What is excluded counts as folders do, and brings the limit nearer in less time.
-    s.run("touch 40/{1..100}.tmp; qtesla manifest --follow-links --exclude '*.tmp' 0").exits(3).says("limit of 2000000");
+    s.run("touch 40/{1..100}.tmp; qtesla manifest --follow-links --exclude '*.tmp' 0")
+        .exits(3)
+        .says("limit of 2000000");
 }

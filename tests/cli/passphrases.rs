@@ -49,3 +49,16 @@ fn key_that_was_locked_with_a_line_end_still_opens() {
         s.ok(&format!("QTESLA_PASSPHRASE='{passphrase}' qtesla pubkey -k old.key"));
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs strace; .ci/run runs it"]
+fn key_unlocks_on_any_number_of_threads_and_where_none_can_be_started() {
+    let s = Sandbox::new();
+    s.write_locked_key("e.key", "x");
+    let sign = "qtesla sign -k e.key --deterministic -o - a";
+    let run = |command: &str| s.ok(&format!("QTESLA_PASSPHRASE=x SOURCE_DATE_EPOCH=7 {command}")).stdout;
+    let expected = run(&format!("{sign} --threads 1"));
+    assert_eq!(run(&format!("{sign} --threads 3")), expected);
+    assert_eq!(run(&format!("strace -f -o /dev/null -e inject=/^clone:error=EAGAIN {sign}")), expected);
+}

@@ -131,3 +131,20 @@ fn external_signer_is_checked_and_not_asked_again_after_a_failure() {
     assert_eq!([sign(), sign()].map(|failed| failed.unwrap_err().code()), ["signer"; 2]);
     assert_eq!(CALLS.load(Ordering::Relaxed), 2);
 }
+
+#[test]
+fn keys_that_are_added_together_keep_their_fingerprints_and_labels() {
+    let sets = ["I", "p-III", "p-I+Ed25519", "ML-DSA-44", "TESLA#-I"];
+    let keys: Vec<_> = (0..11).map(|i| key(sets[usize::from(i) % 5], i).verifying_key().clone()).collect();
+    for engine in qtesla::Backend::all().filter_map(qtesla::Engine::new) {
+        let file = |(i, key): (usize, &qtesla::VerifyingKey)| {
+            qtesla::files::PublicKeyFile::parse(key.to_armor()).unwrap().with_label(&i.to_string())
+        };
+        let mut trusted = TrustedKeys::new();
+        engine.run(|| trusted.add_files(keys.iter().chain(&keys).enumerate().map(file)));
+        assert!(trusted.keys().eq(&keys));
+        assert!(
+            keys.iter().enumerate().all(|(i, key)| trusted.name_of(key.fingerprint()).label() == Some(&i.to_string()))
+        );
+    }
+}

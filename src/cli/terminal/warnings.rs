@@ -22,6 +22,7 @@ fn remedy(warning: &Warning) -> Option<String> {
     Some(match warning.concern() {
         Concern::DroppedSignature => "--append keeps those".into(),
         Concern::Nameless => "give it one with --name".into(),
+        Concern::Clutter => "--exclude leaves it out".into(),
         Concern::OutsideLink => "--follow-links lists the content".into(),
         Concern::OutdatedSignature | Concern::EarlierSignature => "sign the manifest again".into(),
         Concern::OtherHardLink => "delete that too".into(),

@@ -111,4 +111,6 @@ impl Cdt {
 pub(crate) struct SearchTree(pub(crate) [[i32; 256]; 4]);
 
 #[cfg(test)]
+mod every_value;
+#[cfg(test)]
 mod tests;
