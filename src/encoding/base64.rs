@@ -21,8 +21,7 @@ fn within(byte: u8, first: u8, last: u8) -> u8 {
 /// All ones if `byte` is a digit, and otherwise zero.
 #[inline(always)]
 pub(super) fn digit_mask(byte: u8) -> u8 {
-    // One bit tells the two cases of a letter apart, and `/` comes right before `0`.
-    within(byte | 0x20, b'a', b'z') | within(byte, b'/', b'9') | within(byte, b'+', b'+')
+    RUNS.into_iter().fold(0, |mask, (first, last, _)| mask | within(byte, first, last))
 }
 
 fn value_of(digit: u8) -> u8 {
