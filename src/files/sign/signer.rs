@@ -42,13 +42,13 @@ impl FileSigner {
     /// Its calls never overlap. If one fails, or its answer does not verify under `key`, that is an
     /// [`Error::Signer`] and it is never called again, since a token locks after a few wrong PINs.
     ///
-    /// ```no_run
-    /// use qtesla::files::{Claims, FileSigner};
+    /// ```
+    /// use qtesla::files::{Claims, FileSigner, Signed};
     ///
-    /// # fn ask_the_vault(_: &[u8]) -> std::io::Result<Vec<u8>> { unimplemented!() }
-    /// let key = qtesla::VerifyingKey::from_armor(std::fs::read("release.pub")?)?;
-    /// FileSigner::external(&key, ask_the_vault).sign_path("dist", &Claims::at(1_700_000_000)?)?;
-    /// # Ok::<(), qtesla::Error>(())
+    /// fn sign_release(ask_the_vault: fn(&[u8]) -> std::io::Result<Vec<u8>>) -> qtesla::Result<Signed> {
+    ///     let key = qtesla::VerifyingKey::from_armor(std::fs::read("release.pub")?)?;
+    ///     FileSigner::external(&key, ask_the_vault).sign_path("dist", &Claims::at(1_700_000_000)?)
+    /// }
     /// ```
     pub fn external<E: Display>(
         key: &VerifyingKey,

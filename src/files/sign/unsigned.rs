@@ -1,6 +1,7 @@
 //! Writing a manifest without a key, for another machine to sign.
 
 use std::io;
+use std::path::Path;
 
 use super::manifest::{Earlier, ManifestFile, is_filled};
 use crate::error::InFile;
@@ -21,8 +22,7 @@ impl Writer {
         if place.is_standard_output() {
             check_output_is_not_listed(folder, &manifest)?;
         }
-        let text = manifest.into_text().in_file(root)?;
-        let mut warnings = self.store(&ManifestFile::at(&place, Some(root), false), &place, &text)?;
+        let mut warnings = self.store(manifest, &place, Some(root))?;
         warnings.merge(remarks.swept());
         Ok(warnings)
     }
@@ -30,13 +30,14 @@ impl Writer {
     /// The same for a manifest that is at hand, such as a [merged](crate::files::Merger) one.
     pub fn write_manifest(&self, manifest: Manifest, place: impl Into<Place>) -> Result<Warnings> {
         let (place, advice) = (place.into(), advice_on(&manifest));
-        let text = manifest.into_text().in_file(place.path())?;
-        let mut warnings = self.store(&ManifestFile::at(&place, None, false), &place, &text)?;
+        let mut warnings = self.store(manifest, &place, None)?;
         warnings.merge(advice);
         Ok(warnings)
     }
 
-    fn store(&self, file: &ManifestFile, place: &Place, text: &str) -> Result<Warnings> {
+    fn store(&self, manifest: Manifest, place: &Place, folder: Option<&Path>) -> Result<Warnings> {
+        let text = manifest.into_text().in_file(folder.unwrap_or(place.path()))?;
+        let file = ManifestFile::at(place, folder, false);
         let signature = Companion::Signature.of(place.path()).filter(|_| !place.is_stream());
         self.commit(|transaction| {
             let earlier = file.add(transaction, text.as_bytes())?;

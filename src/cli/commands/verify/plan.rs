@@ -100,8 +100,9 @@ impl Verify {
             return Err(Failure::usage("--raw cannot meet the policy's threshold or since"));
         }
         let ways = [Some(policy.clone()), policy.canonicalize().ok()];
+        let mut folders = self.files.iter().filter(|path| path.is_dir());
         let holds_policy = |folder: &&PathBuf| ways.iter().flatten().any(|way| Folder::new(folder).contains(way));
-        if let Some(folder) = self.files.iter().find(holds_policy).filter(|_| !place(policy).is_stream()) {
+        if let Some(folder) = folders.find(holds_policy).filter(|_| !place(policy).is_stream()) {
             let (policy, folder) = (Shown(policy.as_path()), Shown(folder.as_path()));
             print::warning(format_args!(
                 "{policy} is inside {folder}, so it proves nothing: whoever made that chose it"
