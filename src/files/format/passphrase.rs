@@ -83,7 +83,7 @@ impl Protection {
         let mut key = Zeroizing::new([0; 32]);
         let argon2 = argon2::Argon2::new(argon2::Algorithm::Argon2id, argon2::Version::V0x13, self.cost.clone());
         let hashed = Engine::current().lend_to_rayon(self.cost.p_cost() as usize, || {
-            // Taking the memory and wiping it cost a third as much as the hash, so the threads share those too.
+            // Taking this much memory and wiping it are slow too, so the threads share those as well.
             memory.par_extend(rayon::iter::repeat_n(argon2::Block::new(), blocks));
             let hashed =
                 argon2.hash_password_into_with_memory(passphrase.as_bytes(), &self.salt, &mut *key, &mut memory); // Argon2id's division
