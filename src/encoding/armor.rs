@@ -35,12 +35,13 @@ fn is_blank(c: char) -> bool {
 /// How many digits a layout starts with, up to a line of them. Public keys are long, so it tries a
 /// whole line at once.
 fn leading_digits(layout: &[u8]) -> usize {
-    let is_all_digits =
-        |line: &[u8; LINE_DIGITS]| line.iter().fold(0xff, |mask, &byte| mask & base64::digit_mask(byte)) != 0;
+    // A layout is public, so it needs no `digit_mask`, which takes three times the instructions.
+    let is_digit = |byte: u8| (byte | 0x20).is_ascii_lowercase() | matches!(byte, b'/'..=b'9') | (byte == b'+');
+    let is_all_digits = |line: &[u8; LINE_DIGITS]| line.iter().fold(true, |all, &byte| all & is_digit(byte));
     if layout.first_chunk().is_some_and(is_all_digits) {
         return LINE_DIGITS;
     }
-    layout.iter().take_while(|&&byte| base64::digit_mask(byte) != 0).count()
+    layout.iter().take_while(|&&byte| is_digit(byte)).count()
 }
 
 /// A text and the markers in it.

@@ -59,10 +59,13 @@ impl VerifyingKey {
         (hash.finish(), lattice.map(|lattice| self.prepared_with(lattice)))
     }
 
-    /// The fingerprints of many keys, each in a lane.
+    /// The fingerprints of many keys, each in a lane of some thread.
     pub(crate) fn fingerprints<'a>(keys: impl Iterator<Item = &'a Self>) -> Vec<Fingerprint> {
-        let mut hashes: Vec<_> = keys.map(Fingerprinting::of).collect();
-        lanes::run(Engine::current().kernels, &mut hashes.iter_mut().map(Fingerprinting::job).collect::<Vec<_>>());
+        let (engine, mut hashes) = (Engine::current(), keys.map(Fingerprinting::of).collect::<Vec<_>>());
+        let share = hashes.len().div_ceil(engine.threads()).max(engine.kernels.lanes().widest()); // public division
+        engine.for_each(hashes.chunks_mut(share), |hashes| {
+            lanes::run(engine.kernels, &mut hashes.iter_mut().map(Fingerprinting::job).collect::<Vec<_>>());
+        });
         hashes.into_iter().map(Fingerprinting::finish).collect()
     }
 
