@@ -1,9 +1,20 @@
-//! Any bytes as a manifest.
+//! Any bytes as a manifest, or as two to merge if there is a zero byte between them.
 #![no_main]
 
-use qtesla::files::{Listing, Manifest};
+use qtesla::files::{Listing, Manifest, Merger};
+
+/// The order of the parts makes no difference, and no path is lost.
+fn merge(a: &Manifest, b: &Manifest) {
+    let merged = |a: &Manifest, b: &Manifest| Merger::new().with("a", a.clone())?.with("b", b.clone())?.finish();
+    let all = merged(a, b).ok();
+    assert_eq!(all, merged(b, a).ok());
+    assert!(all.is_none_or(|all| a.paths().chain(b.paths()).all(|path| all.paths().any(|it| it == path))));
+}
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
+    if let [a, b] = &text.splitn(2, |&byte| byte == 0).flat_map(Manifest::parse).collect::<Vec<_>>()[..] {
+        merge(a, b);
+    }
     let Ok(manifest) = Manifest::parse(text) else { return };
     assert_eq!(Manifest::parse(manifest.to_text().unwrap()).unwrap(), manifest);
     let listing = Listing::from(manifest);

@@ -56,11 +56,15 @@ impl Rules {
 
 fn read(path: &Path) -> Outcome<Rules> {
     let bytes = place(path).read(LIMIT)?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
     let is_stream = place(path).is_stream();
     let file = if path.is_symlink() && !is_stream { path.canonicalize().about(path)? } else { path.into() };
     let folder = file.parent().filter(|_| !is_stream).unwrap_or(Path::new(""));
-    FileKind::Policy.explain(path, &bytes, Reader { text: &text, folder }.rules())
+    FileKind::Policy.explain(path, &bytes, parse(&bytes, folder))
+}
+
+/// The rules of a policy whose paths start at `folder`.
+pub fn parse(bytes: &[u8], folder: &Path) -> Outcome<Rules> {
+    Reader { text: &encoding_rs::UTF_8.decode(bytes).0, folder }.rules()
 }
 
 struct Reader<'a> {
