@@ -4,6 +4,7 @@ mod engine;
 #[cfg(unix)]
 mod folders;
 mod keys;
+mod ml_dsa;
 mod properties;
 mod trust;
 
