@@ -20,17 +20,18 @@ const OFFICIAL: [(&str, &str); 7] = [
     ("p-III", "e42af6f539969f03f55cd793186bd948e58ec26941642ee4a2361e68bd47c5bc"),
 ];
 
-fn check_on(engine: &Engine) {
+fn check_on(engine: &Engine, files: &[(&str, &str)]) {
     let check = |set: &str, official: &str| {
         // For another processor, this names the emulator.
         let runner = std::env::var("QTESLA_RUNNER").unwrap_or_default();
-        let mut words = runner.split_whitespace().chain([env!("CARGO_BIN_EXE_qtesla")]);
+        let program = std::env::var("QTESLA_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_qtesla").into());
+        let mut words = runner.split_whitespace().chain([&*program]);
         let mut kat = Command::new(words.next().unwrap());
         let output = kat.args(words).args(["kat", "-a", set, "--backend", engine.backend().name()]).output().unwrap();
         assert_eq!(hex::encode(Sha256::digest(output.stdout)), official, "{set} on {}", engine.backend());
     };
     std::thread::scope(|scope| {
-        for (set, official) in OFFICIAL {
+        for (set, official) in files {
             scope.spawn(move || check(set, official));
         }
     });
@@ -38,19 +39,28 @@ fn check_on(engine: &Engine) {
 
 #[test]
 fn best_back_end_gives_the_official_files() {
-    check_on(&Engine::default());
+    check_on(&Engine::default(), &OFFICIAL);
 }
 
-#[test]
-#[ignore = "slow; .ci/run runs it"]
-fn other_back_ends_give_the_official_files() {
+fn check_on_other_back_ends(files: &[(&str, &str)]) {
     for backend in Backend::all().filter(|&backend| backend != Engine::default().backend()) {
         match Engine::new(backend) {
-            Some(engine) => check_on(&engine),
+            Some(engine) => check_on(&engine, files),
             // Past the capture of the test harness, so that it is seen.
             None => writeln!(std::io::stderr(), "NOT RUN on {backend}, which this processor lacks").unwrap(),
         }
     }
+}
+
+#[test]
+fn other_back_ends_give_the_first_official_file() {
+    check_on_other_back_ends(&OFFICIAL[..1]);
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn other_back_ends_give_the_other_official_files() {
+    check_on_other_back_ends(&OFFICIAL[1..]);
 }
 
 #[test]

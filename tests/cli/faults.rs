@@ -7,7 +7,7 @@ use std::os::unix::fs::FileExt;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-use crate::sandbox::{BINARY, Sandbox};
+use crate::sandbox::{Sandbox, program};
 
 /// The calls by which a run changes files. Between two of them, nothing on disk changes.
 const CHANGING_CALLS: [&str; 10] =
@@ -216,11 +216,11 @@ fn core_dumps_are_off_before_the_key_is_read() {
 #[cfg(target_arch = "x86_64")]
 fn corrupted_signature_is_never_written() {
     const RETURN: u8 = 0xc3;
-    let s = Sandbox::new();
-    let symbols = s.ok(&format!("nm {BINARY} | grep 'portable.*sum_windows' | cut -d' ' -f3")).stdout;
-    let listing = s.ok(&format!("objdump -F --disassemble={} {BINARY}", symbols.trim())).stdout;
+    let (s, program) = (Sandbox::new(), program());
+    let symbols = s.ok(&format!("nm {program} | grep 'portable.*sum_windows' | cut -d' ' -f3")).stdout;
+    let listing = s.ok(&format!("objdump -F --disassemble={} {program}", symbols.trim())).stdout;
     let offset = listing.split("File Offset: 0x").nth(1).unwrap().split(')').next().unwrap();
-    let mut binary = fs::read(BINARY).unwrap();
+    let mut binary = fs::read(program).unwrap();
     binary[usize::from_str_radix(offset, 16).unwrap()] = RETURN;
     s.write("patched", binary);
     s.ok("install patched faulty; ./faulty verify -p k.pub a");

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 
-use crate::sandbox::{BINARY, Sandbox};
+use crate::sandbox::{Sandbox, program};
 
 /// A signed folder `dist`, and a server with a release in `v1.2.3/`, whose program runs the one under test.
 struct Release {
@@ -15,7 +15,7 @@ struct Release {
 impl Release {
     fn new() -> Self {
         let s = Sandbox::with_folder();
-        s.write("program", format!("#!/bin/sh\nexec '{BINARY}' \"$@\"\n"));
+        s.write("program", format!("#!/bin/sh\nexec '{}' \"$@\"\n", program()));
         s.ok("mkdir -p served/v1.2.3 runner
               for platform in {x86_64,aarch64}-{linux,macos}; do
                 install -D program qtesla-1.2.3-$platform/qtesla

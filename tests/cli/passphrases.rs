@@ -3,6 +3,14 @@
 use crate::sandbox::{Sandbox, saved_forms};
 
 #[test]
+fn locked_key_signs_with_its_passphrase_and_no_other() {
+    let s = Sandbox::empty();
+    s.ok("export QTESLA_PASSPHRASE=sesame; qtesla keygen -a p-I --encrypt -o e
+          echo alpha > a; qtesla sign -k e.key a; qtesla verify -p e.pub a");
+    s.refuses("QTESLA_PASSPHRASE=Sesame qtesla sign -k e.key a", 3, "wrong passphrase");
+}
+
+#[test]
 #[ignore = "slow; .ci/run runs it"]
 fn passphrase_is_the_first_line_however_it_was_saved_and_its_spaces_count() {
     let s = Sandbox::new();

@@ -10,8 +10,12 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_qtesla");
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// The command under test: this build's, or the whole path of another that is named `qtesla`.
+pub fn program() -> String {
+    std::env::var("QTESLA_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_qtesla").into())
+}
 
 pub struct Sandbox(TempDir);
 
@@ -37,7 +41,7 @@ impl Sandbox {
     }
 
     pub fn command(&self, script: &str) -> Command {
-        let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!("{}:{}", Path::new(&program()).parent().unwrap().display(), std::env::var("PATH").unwrap());
         let mut command = Command::new("bash");
         command.args(["-ec", script]).current_dir(&self.0).env_clear().env("PATH", path).env("ROOT", ROOT);
         command

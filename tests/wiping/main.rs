@@ -5,6 +5,8 @@
 mod heap;
 mod stack;
 
+use std::sync::Mutex;
+
 use base64::Engine as _;
 use cshake::digest::{CustomizedInit, ExtendableOutput, Update};
 use qtesla::files::{Claims, FileDigest, FileSigner, SecretKeyFile};
@@ -167,12 +169,20 @@ fn argon2_key_is_wiped() {
     assert!(!heap::has_since(start, pattern));
 }
 
-/// One test, so that no other thread writes while the heap is searched.
+/// No other test may write while the heap is searched.
+static TURN: Mutex<()> = Mutex::new(());
+
 #[test]
-#[ignore = "slow; .ci/run runs it"]
-fn secrets_are_gone_after_their_keys_are_dropped() {
+fn secrets_of_a_hybrid_are_gone_after_it_has_signed() {
+    let _turn = TURN.lock();
     signing_is_wiped();
     ed25519_seed_is_wiped();
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn secrets_of_every_kind_are_gone_after_their_keys_are_dropped() {
+    let _turn = TURN.lock();
     ml_dsa_is_wiped("ML-DSA-44", [4, 4]);
     ml_dsa_is_wiped("ML-DSA-65", [6, 5]);
     ml_dsa_is_wiped("ML-DSA-87", [8, 7]);
