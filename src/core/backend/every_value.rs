@@ -7,7 +7,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::Kernels;
 use crate::core::qtesla::params::{self, Params};
-use crate::core::ring::{self, Constant, Ring, Rounding};
+use crate::core::ring::{self, Constant, Margins, Ring, Rounding, Twiddles};
 use crate::core::testing::real_back_ends;
 
 const BLOCK: usize = 2048;
@@ -66,7 +66,12 @@ impl Sweep {
             k.multiply_two(ring, [&a, &largest], [&largest, &largest], cast_slice_mut(x));
         });
 
-        self.is_linear(ring, residues.clone(), [1, q - 1], |k, x| k.add(ring, cast_slice_mut(x), &largest));
+        // Together these take a reduction through all of its contract.
+        for addend in [0, q - 1] {
+            self.is_linear(ring, residues.clone(), [1, addend], |k, x| {
+                k.add(ring, cast_slice_mut(x), &[addend; BLOCK])
+            });
+        }
         let small = (q - 1).min(i16::MAX as u32);
         for (addend, offset) in [(small as i16, small), (-(small as i16), q - small)] {
             self.is_linear(ring, residues.clone(), [1, offset], |k, x| k.add_small(x, &[addend; BLOCK], q as i32));
@@ -84,8 +89,8 @@ impl Sweep {
         }
     }
 
-    /// The bounds are the paper's, and not the kernels' margins.
-    fn rounding_and_rejection(&self, p: &Params) {
+    /// The kernels get `margins`, and must do what the paper says.
+    fn rounding(&self, p: &Params, margins: Margins) {
         let (Rounding { q, d }, l_e) = (p.rounding(), p.l_e as i32);
         let centred = |x: i32| if x > q / 2 { x - q } else { x };
         // In (−2^(d−1), 2^(d−1)].
@@ -98,19 +103,24 @@ impl Sweep {
                 assert!(high == expected, "q = {q}, from {}, {kernels:?}", block[0]);
             }
             let clear = |w: i32| low(w).abs() < (1 << (d - 1)) - l_e && centred(w).abs() < q / 2 - l_e;
-            self.is_exact(block, clear, |k, w| k.outside_margins(p.rounding(), p.margins(), w).are_none());
+            self.is_exact(block, clear, |k, w| k.outside_margins(p.rounding(), margins, w).are_none());
         }
+    }
 
+    fn rejection_of_z(&self, p: &Params, bound: u32) {
         let packed = p.z_width().least();
         for block in self.blocks(2 * packed..-2 * packed) {
-            self.is_exact(block, |z| z.unsigned_abs() <= p.b - p.l_s, |k, z| k.exceeds(z, p.z_bound()).are_none());
+            self.is_exact(block, |z| z.unsigned_abs() <= p.b - p.l_s, |k, z| k.exceeds(z, bound).are_none());
         }
     }
 
     fn run(stride: usize) {
         let sweep = Self { back_ends: real_back_ends(), stride };
         ring::ALL.iter().for_each(|ring| sweep.products_and_sums(ring));
-        params::ALL.iter().for_each(|p| sweep.rounding_and_rejection(p));
+        for p in params::ALL {
+            sweep.rounding(p, p.margins());
+            sweep.rejection_of_z(p, p.z_bound());
+        }
     }
 }
 
@@ -126,11 +136,38 @@ fn all_values_are_right() {
 }
 
 #[test]
-fn every_root_has_its_quotient() {
-    for (ring, roots) in ring::ALL.iter().flat_map(|ring| [(ring, ring.forward), (ring, ring.inverse)]) {
-        for (&root, &quotient) in roots.values.iter().zip(roots.quotients) {
-            let remainder = (u64::from(root) << 32).checked_sub(u64::from(quotient) * u64::from(ring.q));
-            assert!(root < ring.q && remainder.is_some_and(|it| it < ring.q.into()), "q = {}, {root}", ring.q);
+#[ignore = "slow; .ci/run runs it"]
+fn planted_bound_that_is_off_by_one_is_found_on_each_back_end() {
+    let (p, Margins { low, centred }) = (&params::I, params::I.margins());
+    for kernels in real_back_ends() {
+        let sweep = Sweep { back_ends: vec![kernels], stride: 1 };
+        let fails = |check: &dyn Fn()| std::panic::catch_unwind(std::panic::AssertUnwindSafe(check)).is_err();
+        for off in [-1, 0, 1] {
+            assert_eq!(fails(&|| sweep.rounding(p, Margins { low: low + off, centred })), off != 0);
+            assert_eq!(fails(&|| sweep.rounding(p, Margins { low, centred: centred + off })), off != 0);
+            assert_eq!(fails(&|| sweep.rejection_of_z(p, p.z_bound().strict_add_signed(off))), off != 0);
+        }
+    }
+}
+
+fn has_its_quotient(Constant { value, quotient }: Constant, q: u32) -> bool {
+    let remainder = (u64::from(value) << 32).checked_sub(u64::from(quotient) * u64::from(q));
+    value < q && remainder.is_some_and(|it| it < q.into())
+}
+
+fn first_wrong_root(roots: Twiddles, q: u32) -> Option<usize> {
+    (0..roots.values.len()).find(|&k| !has_its_quotient(roots.at(k), q))
+}
+
+#[test]
+fn every_root_has_its_quotient_and_a_planted_one_is_found() {
+    for ring in ring::ALL {
+        assert_eq!([ring.forward, ring.inverse].map(|roots| first_wrong_root(roots, ring.q)), [None; 2]);
+        assert!(has_its_quotient(ring.radix, ring.q) && has_its_quotient(ring.compensation, ring.q));
+        for off in [-1, 1] {
+            let quotients = ring.inverse.quotients.to_vec().leak();
+            quotients[300] = quotients[300].strict_add_signed(off);
+            assert_eq!(first_wrong_root(Twiddles { quotients, ..ring.inverse }, ring.q), Some(300));
         }
     }
 }

@@ -24,6 +24,8 @@ pub(super) mod token;
 
 #[cfg(test)]
 pub(super) mod model;
+#[cfg(test)]
+mod proofs;
 
 pub(super) use simd::{Simd, WideSimd, Words};
 pub(super) use token::Token;

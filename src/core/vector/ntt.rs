@@ -5,7 +5,7 @@
 //! own, so that the processor overlaps its rounds.
 //!
 //! Reduction is lazy, after Harvey. With m = 2q in a roomy ring and m = q otherwise, so that
-//! 2m < 2³², values stay below 2m on the way forward and below m on the way back.
+//! 2m < 2³², values stay below 2m on the way forward and below m on the way back. `proofs/` shows it.
 
 use super::WideSimd;
 use super::modular::{Constants, reduce, shoup};
@@ -17,7 +17,7 @@ const BLOCK: usize = 64;
 const PART: usize = 8 * BLOCK;
 
 /// Whether 4q fits 32 bits. The butterflies then skip one reduction each.
-fn is_roomy(ring: &Ring) -> bool {
+pub(super) fn is_roomy(ring: &Ring) -> bool {
     ring.q < 1 << 30
 }
 
@@ -51,7 +51,7 @@ enum Place {
 }
 
 #[derive(Clone, Copy)]
-struct Transform<S: WideSimd, const FORWARD: bool, const ROOMY: bool> {
+pub(super) struct Transform<S: WideSimd, const FORWARD: bool, const ROOMY: bool> {
     s: S,
     q: S::Vector,
     m: S::Vector,
@@ -62,7 +62,7 @@ impl<S: WideSimd, const FORWARD: bool, const ROOMY: bool> Transform<S, FORWARD, 
     const BLOCKS_AT_ONCE: usize = S::LANES / 8;
 
     #[inline(always)]
-    fn new(s: S, ring: &Ring) -> Self {
+    pub(super) fn new(s: S, ring: &Ring) -> Self {
         align_stack::<S::Vector>();
         let (m, roots) = (if ROOMY { 2 * ring.q } else { ring.q }, if FORWARD { ring.forward } else { ring.inverse });
         assert_eq!(roots.values.len(), roots.quotients.len());
@@ -88,7 +88,7 @@ impl<S: WideSimd, const FORWARD: bool, const ROOMY: bool> Transform<S, FORWARD, 
                 let mut x = load_blocks(s, blocks);
                 self.layers(&mut x, Place::WithinRows { node, block: j * Self::BLOCKS_AT_ONCE });
                 for x in &mut x {
-                    *x = self.m_to_q(reduce(s, *x, self.m));
+                    *x = self.fully_reduced(*x);
                 }
                 store_blocks(s, blocks, one_after_another(s, x));
             }
@@ -148,7 +148,8 @@ impl<S: WideSimd, const FORWARD: bool, const ROOMY: bool> Transform<S, FORWARD, 
             }
             self.layers(&mut x, Place::Below { node });
             for i in 0..R {
-                s.store(&mut values[first + i * stride], if TOP && !FORWARD { self.m_to_q(x[i]) } else { x[i] });
+                let x = if TOP && !FORWARD { self.fully_reduced(x[i]) } else { x[i] };
+                s.store(&mut values[first + i * stride], x);
             }
         }
     }
@@ -208,7 +209,7 @@ impl<S: WideSimd, const FORWARD: bool, const ROOMY: bool> Transform<S, FORWARD, 
     }
 
     #[inline(always)]
-    fn butterfly(self, x: S::Vector, y: S::Vector, root: Constants<S>) -> (S::Vector, S::Vector) {
+    pub(super) fn butterfly(self, x: S::Vector, y: S::Vector, root: Constants<S>) -> (S::Vector, S::Vector) {
         let Self { s, q, m, .. } = self;
         if FORWARD {
             let (x, y) = (reduce(s, x, m), self.two_q_to_m(shoup(s, y, root, q)));
@@ -224,7 +225,8 @@ impl<S: WideSimd, const FORWARD: bool, const ROOMY: bool> Transform<S, FORWARD, 
     }
 
     #[inline(always)]
-    fn m_to_q(self, x: S::Vector) -> S::Vector {
+    pub(super) fn fully_reduced(self, x: S::Vector) -> S::Vector {
+        let x = if FORWARD { reduce(self.s, x, self.m) } else { x };
         if ROOMY { reduce(self.s, x, self.q) } else { x }
     }
 }
