@@ -11,6 +11,7 @@ mod manual;
 mod secrets;
 mod terminal;
 
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -37,7 +38,9 @@ fn run() -> Outcome {
     match Arguments::try_parse_from(&words) {
         Ok(Arguments { command, global }) => {
             let _watch = command.writes_files().then(signals::watch);
-            command.run(&global.context()?, help::described)
+            // Its threads end sooner with the process than by being woken and told.
+            let context = ManuallyDrop::new(global.context()?);
+            command.run(&context, help::described)
         }
         Err(version) if version.kind() == ErrorKind::DisplayVersion => print::result(version.to_string().as_bytes()),
         Err(error) => {
