@@ -29,8 +29,8 @@ build_unwinder() (
   ar rcD libunwind.a ./*.o
 )
 
-# Usage: as_shipped build|test OPTION..., with --target among them.
-as_shipped() {
+# Usage: build_as_shipped OPTION..., with --target among them.
+build_as_shipped() {
   local settings=() registry
   # Usage: flags_for TARGET FLAG...
   flags_for() {
@@ -45,6 +45,21 @@ as_shipped() {
   flags_for $x86 "${linux[@]}" -Clink-self-contained=no -Clink-arg={-B$musl,-lgcc} -Lnative=$musl "-Lnative=$unwinder"
   flags_for "$arm" "${linux[@]}"
   flags_for "$windows_target" "${shared[@]}"
-  env -u RUSTFLAGS -u CARGO_ENCODED_RUSTFLAGS RUSTC_BOOTSTRAP=1 \
-    cargo "$1" --locked --release -Zbuild-std "${settings[@]}" "${@:2}"
+  # By itself the allocator would take a gibibyte at once and keep large blocks, and fail under ulimit.
+  local allocator=(MI_DEFAULT_ARENA_{EAGER_COMMIT=0,RESERVE=32768,MAX_OBJECT_SIZE=4096} MI_SKIP_COLLECT_ON_EXIT=1)
+  env -u RUSTFLAGS -u CARGO_ENCODED_RUSTFLAGS RUSTC_BOOTSTRAP=1 MIMALLOC_DEFINES="${allocator[*]}" \
+    cargo build --locked --release -Zbuild-std "${settings[@]}" "$@"
+}
+
+# Line tables say where an instruction came from, and change none.
+with_lines=(--config 'profile.release.package.qtesla.debug="line-tables-only"')
+# Only tests use these.
+with_lines+=(--config=profile.release.package.{assert_cmd,clap_mangen,iced-x86,predicates,proptest,regex-syntax}.opt-level=0)
+
+# The program for x86-64 and the harness for valgrind, as they would be shipped but for their symbols.
+# shellcheck disable=SC2034 # Other scripts use it.
+for_checks=$PWD/target/cross/$x86/release
+build_for_checks() {
+  use_release_compiler
+  build_as_shipped --target $x86 "${with_lines[@]}" --bin qtesla --example constant_time
 }

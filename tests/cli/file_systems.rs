@@ -71,7 +71,7 @@ fn real_errors_stay_fatal() {
         ("-e inject=fsync:error=EIO:when=2", "keygen -o n"),
         (&format!("{LIKE_EXFAT} -e inject=fsync:error=EIO:when=2"), "keygen -o n"),
     ] {
-        s.refuses(&format!("{}; umask 22; qtesla {command}", with(faults)), 3, "Input/output error");
+        s.refuses(&format!("{}; umask 22; qtesla {command}", with(faults)), 3, "(os error 5)");
     }
 }
 

@@ -51,7 +51,7 @@ fn links_are_never_followed() {
     );
     s.ok(&format!("qtesla sign -k k.key dist; echo changed > outside/app; {VERIFY}"));
     s.refuses("qtesla verify -p k.pub --manifest dist.manifest --entry one a", 1, "leads to none of its files");
-    s.refuses("qtesla sign -k k.key dist/one", 3, "levels of symbolic links");
+    s.refuses("qtesla sign -k k.key dist/one", 3, "(os error 40)");
 }
 
 #[test]
