@@ -24,27 +24,30 @@ need_cargo_tool() {
   PATH=$tools/$1-$2/bin:$PATH
 }
 
-need_actionlint() {
-  local version=1.7.12
-  local prefix=$tools/actionlint-$version
-  if [ -x "$prefix/bin/actionlint" ]; then
-    :
-  elif command -v micromamba > /dev/null; then
-    micromamba create --yes --quiet --no-deps --prefix "$prefix" --channel conda-forge actionlint=$version
-  else
-    command -v go > /dev/null || fail 'actionlint needs micromamba or Go to be installed with'
-    GOBIN=$prefix/bin go install github.com/rhysd/actionlint/cmd/actionlint@v$version
+# Usage: from_conda NAME VERSION. It fails where there is no micromamba.
+from_conda() {
+  local prefix=$tools/$1-$2
+  if [ ! -x "$prefix/bin/$1" ] && command -v micromamba > /dev/null; then
+    micromamba create --yes --quiet --no-deps --prefix "$prefix" --channel conda-forge "$1=$2"
   fi
   PATH=$prefix/bin:$PATH
+  [ -x "$prefix/bin/$1" ]
+}
+
+need_actionlint() {
+  local version=1.7.12
+  from_conda actionlint $version && return
+  command -v go > /dev/null || fail 'actionlint needs micromamba or Go to be installed with'
+  GOBIN=$tools/actionlint-$version/bin go install github.com/rhysd/actionlint/cmd/actionlint@v$version
+}
+
+need_cargo_deny() {
+  from_conda cargo-deny 0.19.0 || need_cargo_tool cargo-deny 0.19.0
 }
 
 # One that has ML-DSA, as 3.5 and later do.
 need_openssl() {
-  local prefix=$tools/openssl-3.5
-  if [ ! -x "$prefix/bin/openssl" ] && command -v micromamba > /dev/null; then
-    micromamba create --yes --quiet --no-deps --prefix "$prefix" --channel conda-forge openssl=3.5
-  fi
-  PATH=$prefix/bin:$PATH
+  from_conda openssl 3.5 || true
   [[ $(openssl list -signature-algorithms) == *ML-DSA* ]] || fail 'OpenSSL 3.5 is needed, or micromamba to install it with'
 }
 

@@ -30,6 +30,21 @@ jobs:
       - uses: mamba-org/setup-micromamba@v3
       - run: .ci/run
 
+  # Apart from .ci/run, since they change without a commit.
+  advisories:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - uses: mamba-org/setup-micromamba@v3
+      - run: |
+          source .ci/common.sh
+          need_cargo_deny
+          cargo deny --locked check advisories
+
   # tests/cli needs Linux's tools, so here the command gets a shorter trial.
   others:
     strategy:
