@@ -21,6 +21,11 @@ use qtesla::signature::rand_core::{TryCryptoRng, TryRng, utils};
 use qtesla::{Algorithm, Backend, Engine, Randomness, SigningKey, kex};
 use valgrind::{Mark, mark};
 
+/// As in the command. musl's own reads memory that valgrind takes for undefined.
+#[cfg(all(target_env = "musl", feature = "cli"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn make_secret(bytes: &[u8]) {
     mark(Mark::Undefined, bytes.as_ptr(), bytes.len());
 }

@@ -2,7 +2,7 @@
 //! branch and address that depends on them.
 //!
 //! A request is a few instructions that do nothing on a real processor. They are part of every
-//! x86-64 build, so the code that is checked is the code that is shipped.
+//! build for x86-64 and 64-bit ARM, so the code that is checked is the code that is shipped.
 
 /// Memcheck's request numbers.
 #[derive(Clone, Copy)]
@@ -34,8 +34,29 @@ pub(crate) fn mark<T>(mark: Mark, start: *const T, len: usize) {
     }
 }
 
+#[cfg(target_arch = "aarch64")]
+#[allow(unsafe_code)]
+#[inline(always)]
+pub(crate) fn mark<T>(mark: Mark, start: *const T, len: usize) {
+    let request = [mark as usize, start.expose_provenance(), len, 0, 0, 0];
+    // SAFETY: the rotations add up to 128 bits and the last step is of a register with itself,
+    // so nothing changes. Valgrind reads `request` and answers in x3, declared an output.
+    unsafe {
+        std::arch::asm!(
+            "ror x12, x12, #3",
+            "ror x12, x12, #13",
+            "ror x12, x12, #51",
+            "ror x12, x12, #61",
+            "orr x10, x10, x10",
+            in("x4") request.as_ptr(),
+            out("x3") _,
+            options(nostack, preserves_flags),
+        );
+    }
+}
+
 /// Elsewhere a request only keeps the compiler from seeing through a declassification.
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 #[inline(always)]
 pub(crate) fn mark<T>(_mark: Mark, start: *const T, _len: usize) {
     std::hint::black_box(start);
