@@ -50,6 +50,7 @@ fn slip_in_a_pattern_is_wrong_usage() {
         ("'[[:alpha:]'", "not closed"),
         (r"'a\'", "backslash"),
         (r"$'a\nb'", "several lines"),
+        (r#""$(printf '**/%.0s' {1..17})x""#, "more than 16 times"),
     ];
     for (pattern, cause) in slips {
         for command in ["manifest", "sign -k k.key", "verify -p k.pub"] {
@@ -57,6 +58,7 @@ fn slip_in_a_pattern_is_wrong_usage() {
         }
     }
     s.ok(r"touch dist/x; qtesla verify -p k.pub --exclude $'/x  \r' dist");
+    s.ok(r#"qtesla verify -p k.pub --exclude "$(printf '**/%.0s' {1..16})x" dist"#);
 }
 
 #[test]

@@ -26,6 +26,10 @@ impl Pattern {
         if glob.split(|&byte| byte == b'/').any(|component| matches!(component, b"." | b"..")) {
             return Err("no path in a folder has . or .. in it; write /name for a name at its top");
         }
+        // Each of them can double the time that a match takes.
+        if glob.split(|&byte| byte != b'*').filter(|stars| stars.len() > 1).count() > 16 {
+            return Err("it has ** more than 16 times");
+        }
         check_is_closed(glob)?;
         gix_glob::Pattern::from_bytes(line).map(Self).ok_or("it is blank")
     }
