@@ -19,7 +19,7 @@ pub(crate) fn for_each_entry(reader: impl Read, mut take: impl FnMut(Entry)) -> 
     let mut limited = reader.take(Limit::MANIFEST.bytes() as u64 + 1);
     let mut lines =
         BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&mut limited));
-    let (mut bytes, mut has_heading, mut count, mut ends_in_link) = (Vec::new(), false, 0, false);
+    let (mut bytes, mut has_heading, mut count) = (Vec::new(), false, 0);
     let mut read_lines = || {
         for number in 1.. {
             bytes.clear();
@@ -34,13 +34,13 @@ pub(crate) fn for_each_entry(reader: impl Read, mut take: impl FnMut(Entry)) -> 
                 Some(line) => {
                     let entry =
                         Entry::parse(line).map_err(|cause| Error::Malformed(format!("line {number} {cause}")))?;
-                    (count, ends_in_link) = (count + 1, matches!(entry.content, Content::Link { .. }));
+                    if entry.content.target().is_some() && !text.ends_with('\n') {
+                        return Err(Error::Malformed("its last line has no line end, so it may be cut short".into()));
+                    }
+                    count += 1;
                     check_count(count)?;
                     take(entry);
                 }
-            }
-            if ends_in_link && !text.ends_with('\n') {
-                return Err(Error::Malformed("its last line has no line end, so it may be cut short".into()));
             }
         }
         match (has_heading, count) {
