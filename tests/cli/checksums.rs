@@ -61,6 +61,7 @@ fn list_reads_the_same_however_it_was_saved() {
 fn escaped_names_and_names_that_are_not_utf8_are_found() {
     let s = with_list(r"touch $'new\nline' 'back\slash' $'caf\xe9'; sha256sum new* caf*; sha256sum --tag back*");
     s.ok(VERIFY).prints("new\\nline: OK\ncaf\\xe9: OK\nback\\slash: OK\n");
+    with_list(r"cp a $'c\r'; sha256sum a | sed 's/^/\\/; s/a$/c\\r/'").ok(VERIFY).prints("c\\r: OK\n");
 }
 
 #[test]
@@ -77,6 +78,10 @@ fn bad_list_is_status_3_and_checks_nothing() {
         ("echo; echo '# nothing'", "no entries"),
         ("sha256sum a; echo 'Release notes'", "line 2"),
         ("sha1sum a", "line 1"),
+        ("sha256sum a | sed 's/^./g/'", "line 1 is not"),
+        ("sha256sum a | sed 's/a$//'", "line 1 is not"),
+        ("sha256sum a; echo 'CRC32 (b) = 0123abcd'", "line 2 is not"),
+        (r"sha256sum a | sed 's/^/\\/; s/a$/\\a/'", "unknown escape"),
         ("sha256sum a; sha256sum --tag b | sed 's/.$//'", "line 2"),
         ("sha256sum a; sha256sum b | sed 's| b$| ./a|'", "line 2 contradicts"),
         ("sha256sum a b | tr '\\n' '\\r'", "LF or CRLF"),

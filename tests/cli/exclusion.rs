@@ -8,7 +8,7 @@ fn excluded_entries_are_not_listed_and_their_folders_not_entered() {
     s.ok("mkdir -p dist/tmp/deep; mkfifo dist/tmp/deep/pipe; touch dist/x.log dist/amd64/y.log dist/tmp/kept");
     let patterns = "--exclude tmp/ --exclude '*.log' --exclude '!tmp/kept'";
     s.ok(&format!("qtesla manifest {patterns} dist | cmp - dist.manifest; qtesla sign -k k.key {patterns} dist a"));
-    s.ok(&format!("qtesla verify -p k.pub {patterns} dist")).says_once("passed over as excluded");
+    s.ok(&format!("qtesla verify -p k.pub {patterns} dist")).says_once("passed over as excluded").never_shows("tmp/");
     s.ok(&format!("qtesla sign -k k.key --append {patterns} dist"));
     assert_eq!(
         s.run(&format!("qtesla verify --json -p k.pub {patterns} --exclude '!/x.log' dist")).codes(),
@@ -42,6 +42,7 @@ fn slip_in_a_pattern_is_wrong_usage() {
         ("''", "blank"),
         ("'  '", "blank"),
         ("'!'", "blank"),
+        ("/", "blank"),
         ("'#x'", "comment"),
         ("./x", "write /name"),
         ("'!./x'", "write /name"),
@@ -49,6 +50,7 @@ fn slip_in_a_pattern_is_wrong_usage() {
         ("'[]'", "not closed"),
         ("'[[:alpha:]'", "not closed"),
         (r"'a\'", "backslash"),
+        (r"'a\\\'", "backslash"),
         (r"$'a\nb'", "several lines"),
         (r#""$(printf '**/%.0s' {1..17})x""#, "more than 16 times"),
     ];
@@ -57,8 +59,20 @@ fn slip_in_a_pattern_is_wrong_usage() {
             s.refuses(&format!("qtesla {command} --exclude {pattern} dist"), 2, cause);
         }
     }
-    s.ok(r"touch dist/x; qtesla verify -p k.pub --exclude $'/x  \r' dist");
-    s.ok(r#"qtesla verify -p k.pub --exclude "$(printf '**/%.0s' {1..16})x" dist"#);
+}
+
+#[test]
+fn pattern_at_the_edge_of_a_slip_is_taken() {
+    let s = Sandbox::with_folder();
+    for (name, pattern) in [
+        ("x", r"$'/x  \r'"),
+        ("'x '", r"'x\  '"),
+        (r"'x\'", r"'x\\ '"),
+        ("x", "'[[:x]'"),
+        ("x", r#""$(printf '**/%.0s' {1..16})x*""#),
+    ] {
+        s.ok(&format!("touch dist/{name}; qtesla verify -p k.pub --exclude {pattern} dist; rm dist/{name}"));
+    }
 }
 
 #[test]

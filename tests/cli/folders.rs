@@ -79,6 +79,28 @@ fn manifest_inside_its_folder_leaves_out_itself_and_its_signature() {
 }
 
 #[test]
+fn namesake_of_the_manifest_is_an_entry_like_any_other() {
+    let s = Sandbox::with_folder();
+    s.ok("qtesla sign -k k.key --manifest dist/arm64/SUMS dist");
+    for planted in ["SUMS", "amd64/SUMS.qsig", "arm64/UMS"] {
+        s.run(&format!("touch dist/{planted}; {VERIFY} --manifest dist/arm64/SUMS"))
+            .exits(1)
+            .prints(&format!("dist/{planted}: FAILED\ndist: FAILED\n"));
+        s.ok(&format!("rm dist/{planted}"));
+    }
+}
+
+#[test]
+fn manifest_inside_may_be_a_link_only_to_verify_with_links_followed() {
+    let s = Sandbox::with_folder();
+    s.ok("ln -s ../dist.manifest{,.qsig} dist; ln -s dist.manifest outer");
+    let inside = "--manifest dist/dist.manifest";
+    s.ok(&format!("{VERIFY} {inside} --follow-links; {VERIFY} --manifest outer -s dist.manifest.qsig --any-name --exclude 'dist.*'"));
+    s.refuses(&format!("{VERIFY} {inside}"), 3, "must be a regular file");
+    s.refuses(&format!("qtesla sign -k k.key {inside} --follow-links dist"), 3, "must be a regular file");
+}
+
+#[test]
 fn folder_that_cannot_be_listed_whole_writes_nothing() {
     let s = Sandbox::with_folder();
     s.ok("mkdir -p empty/within; mkfifo dist/arm64/pipe; echo more >> dist/.notes");
@@ -102,6 +124,13 @@ fn unreadable_part_is_status_3_and_not_called_removed() {
             .prints(&format!("{part}: FAILED\ndist: FAILED\n"));
         s.ok(&format!("chmod 777 {part}"));
     }
+}
+
+#[test]
+fn path_may_have_200_levels() {
+    let s = Sandbox::empty();
+    s.ok("deep=dist/$(printf 'd/%.0s' {1..199}); mkdir -p $deep; touch $deep/file; qtesla manifest dist");
+    s.refuses("qtesla manifest -q dist/..", 3, "200 levels");
 }
 
 #[test]

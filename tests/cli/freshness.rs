@@ -24,9 +24,16 @@ fn since_takes_a_date_or_a_time_and_counts_that_very_second() {
 #[test]
 fn since_takes_a_span_and_allows_a_clock_that_is_a_day_ahead() {
     let s = Sandbox::new();
-    for (hours, span, status) in
-        [(-11, "12h", 0), (-13, "12H", 1), (-47, "2d", 0), (-49, "2d", 1), (23, "1h", 0), (25, "1h", 1)]
-    {
+    for (hours, span, status) in [
+        (-11, "12h", 0),
+        (-13, "12H", 1),
+        (-47, "2d", 0),
+        (-49, "2d", 1),
+        (-167, "1w", 0),
+        (-169, "1w", 1),
+        (23, "1h", 0),
+        (25, "1h", 1),
+    ] {
         s.ok(&format!("SOURCE_DATE_EPOCH=$(($(date +%s) + {hours} * 3600)) qtesla sign -k k.key a; {VERIFY} a"));
         s.run(&format!("{VERIFY} --since {span} a")).exits(status);
     }

@@ -20,6 +20,8 @@ fn snapshot_is_signed_by_its_content_and_a_plain_copy_verifies() {
     s.ok("cp -rL model copy; qtesla manifest copy | cmp - model.manifest");
     s.ok("qtesla verify -p k.pub --manifest model.manifest copy/; qtesla verify -p k.pub --follow-links model/");
     s.run("qtesla verify -p k.pub model/").exits(1).says("it is a link");
+    s.ok("rm copy/other/*; mv copy/other emptied; ln -s ../emptied copy/other
+          qtesla verify -p k.pub --manifest model.manifest --follow-links --ignore-missing copy");
     s.run("echo [] > hub/blobs/bb; qtesla verify -p k.pub --follow-links model/").exits(1).says("config.json");
     s.ok("qtesla manifest --follow-links --exclude other/ --exclude '*.onnx' --exclude blobs model | wc -l")
         .prints("3\n");

@@ -34,6 +34,24 @@ fn manifest_reads_the_same_however_it_was_saved_before_signing() {
         s.write("dist.manifest", form);
         s.ok(SIGN_AND_VERIFY);
     }
+    // Only a link's own line needs its end.
+    s.ok(&format!("rm dist/z; (qtesla manifest dist; printf '# end') > dist.manifest; {SIGN_AND_VERIFY}"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn only_what_cannot_stand_for_itself_is_escaped() {
+    let s = Sandbox::empty();
+    for (name, written) in [
+        (r"# a b #", r"\x23 a b #"),
+        (r"  a  ", r"\x20 a \x20"),
+        (r"a\\b\n", r"a\x5cb\x0a"),
+        (r"é\xe2\x80\xaeé", r"é\xe2\x80\xaeé"),
+        (r"abc\xffd\t ", r"abc\xffd\x09\x20"),
+    ] {
+        s.ok(&format!("rm -rf dist; mkdir dist; ln -s 'x y' dist/$'{name}'; qtesla manifest dist"))
+            .prints(&format!("qtesla manifest 1\n{written} -> x\\x20y\n"));
+    }
 }
 
 #[test]

@@ -19,6 +19,7 @@ fn each_key_means_what_its_option_does() {
     let codes = |options: &str| s.run(&format!("{VERIFY} --json {options} a b")).codes();
     assert_eq!(codes(""), ["a:null", "b:threshold"]);
     s.ok("cd trust; qtesla verify --policy policy.toml ../a; qtesla verify --policy - ../a < policy.toml");
+    s.ok("cp k.pub ./-; echo \"public-key = '-'\" > dash; qtesla verify --policy dash a < l.pub").says("label: -");
     s.write("mine", s.fingerprint("l.pub"));
     assert_eq!(codes("--revoked mine")[0], "a:threshold");
     s.write("trust/revoked.txt", s.fingerprint("k.pub"));
@@ -91,6 +92,10 @@ fn option_that_the_policy_sets_too_is_wrong_usage_and_none_is_found_by_itself() 
     for option in ["-p k.pub", "--threshold 1", "--since 2001-01-01"] {
         s.refuses(&format!("{VERIFY} --json {option} a"), 2, "sets it too").prints("");
     }
+    let (ours, other) = (s.fingerprint("k.pub"), s.fingerprint("l.pub"));
+    let pinned = |policy: &str| format!("qtesla verify -p k.pub --fingerprint {ours} --policy <(echo \"{policy}\") a");
+    s.refuses(&pinned(&format!("fingerprint = '{other}'")), 2, "sets it too");
+    s.ok(&pinned("threshold = 1"));
     s.refuses(&format!("{VERIFY} --raw a"), 2, "--raw");
     s.refuses("cd trust; qtesla verify ../a", 2, "required");
     s.refuses(&format!("{VERIFY} -o trust/revoked.txt a"), 3, "an input");

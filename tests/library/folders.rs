@@ -11,7 +11,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use qtesla::files::{
-    Claims, Digester, FileDigest, FileSigner, Folder, Manifest, Merger, PathVerifier, Policy, TrustedKeys,
+    ChecksumList, Claims, Digester, FileDigest, FileSigner, Folder, Listing, Manifest, Merger, PathSigner,
+    PathVerifier, Policy, TrustedKeys,
 };
 use qtesla::{Code, Engine, Error, Randomness};
 use tempfile::TempDir;
@@ -207,4 +208,59 @@ fn default_policy_on_a_digest_shows_the_way() {
     let trusted = TrustedKeys::from_armor(key.verifying_key().to_armor()).unwrap();
     let error = trusted.verify(&signature, &digest, &Policy::default()).unwrap_err();
     assert!(error.code() == "name" && error.to_string().contains("ExpectedName::OfFile"), "{error}");
+}
+
+#[test]
+fn link_or_pipe_that_takes_a_files_place_after_the_walk_is_not_read() {
+    for swap in ["ln -sf ../outside file", "rm file; mkfifo file"] {
+        let scratch = TempDir::new().unwrap();
+        let root = scratch.path().join("dist");
+        for path in ["dist/file", "outside"] {
+            write(scratch.path(), path.as_bytes(), &Node::File { size: 9, marked_at: 0 });
+        }
+        // The filter is asked after the walk has seen a file.
+        let swaps = |_: &Path, _| {
+            assert!(
+                std::process::Command::new("sh").args(["-ec", swap]).current_dir(&root).status().unwrap().success()
+            );
+            false
+        };
+        assert!(Folder::new(&root).excluding(&swaps).manifest().is_err(), "{swap}");
+    }
+}
+
+#[test]
+fn second_signer_vouches_for_no_missing_entry() {
+    let (scratch, signer) = (TempDir::new().unwrap(), FileSigner::new(&key("p-I", 1), Randomness::Fresh));
+    let (root, claims) = (scratch.path().join("dist"), Claims::at(7).unwrap());
+    for path in [b"a", b"b"] {
+        write(&root, path, &Node::File { size: 9, marked_at: 0 });
+    }
+    let folder = Folder::new(&root).ignoring_missing();
+    assert_eq!(signer.sign_path(&root, &claims).unwrap().manifest, folder.manifest_path());
+    assert!(folder.contains(root.join("c")) && !folder.contains(root.join("../c")));
+    fs::remove_file(root.join("a")).unwrap();
+    let refusal = PathSigner::new(&signer, claims).appending(&TrustedKeys::new()).folder(&folder).unwrap_err();
+    assert!(refusal.is_rejection(), "{refusal}");
+}
+
+#[test]
+fn entry_of_a_list_checks_a_reader() {
+    let digest = hex::encode(FileDigest::of_bytes(b"abc").as_bytes());
+    let text = format!("qtesla manifest 1\nfile 3 {digest}\n");
+    let manifest = Manifest::parse(&text).unwrap();
+    assert_eq!(manifest.to_text().unwrap(), text);
+
+    let listing = Listing::from(manifest);
+    let entry = listing.entry(b"file").unwrap();
+    assert!(entry.check(&b"abc"[..]).is_ok() && entry.check_size(3).is_ok() && entry.check_size(4).is_err());
+    assert!(matches!(entry.check(&b"abd"[..]), Err(Error::ChecksumMismatch)));
+    assert!(matches!(entry.check(&b"ab"[..]), Err(Error::WrongSize { found: Some(2), listed: 3, .. })));
+    assert!(matches!(entry.check(std::io::repeat(0)), Err(Error::WrongSize { found: None, listed: 3, .. })));
+
+    let checksums = ChecksumList::parse(format!("{digest}  file")).unwrap();
+    assert!(checksums.find(b"downloads/file").is_some() && checksums.find(b"profile").is_none());
+    assert!(
+        ChecksumList::parse(vec![0; qtesla::files::MAX_LIST_BYTES + 1]).unwrap_err().to_string().contains("256 MiB")
+    );
 }

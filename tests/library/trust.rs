@@ -73,6 +73,31 @@ fn failure_tells_a_stranger_from_a_bad_signature() {
 }
 
 #[test]
+fn failure_is_that_of_the_signature_that_got_furthest() {
+    let [alice, bob, carol] = [1, 2, 3].map(|seed| key("I", seed));
+    let mut trusted = trusting(&[&alice, &bob, &carol]);
+    trusted.revoke(alice.verifying_key().fingerprint().to_string()).unwrap();
+    let [revoked, forged, misnamed] = [block(&alice, b"", "a"), block(&bob, b"other", "a"), block(&carol, b"", "b")];
+    let refusal = |blocks: &[&str]| verdict(&trusted, blocks, ExpectedName::OfFile(b"a"), 1).unwrap_err();
+    for blocks in [[&*revoked, &forged], [&forged, &revoked]] {
+        assert!(matches!(refusal(&blocks), Error::InvalidSignature));
+    }
+    for blocks in [[&*forged, &misnamed], [&misnamed, &forged]] {
+        assert!(matches!(refusal(&blocks), Error::WrongName { .. }));
+    }
+}
+
+#[test]
+fn each_way_to_add_a_key_trusts_it() {
+    let [alice, bob] = [1, 2].map(|seed| key("I", seed).verifying_key().clone());
+    let mut trusted = TrustedKeys::new();
+    trusted.add(alice.clone());
+    trusted.add_armor_labelled(bob.to_armor(), "bob").unwrap();
+    assert!(trusted.keys().eq([&alice, &bob]));
+    assert_eq!(trusted.name_of(bob.fingerprint()).label(), Some("bob"));
+}
+
+#[test]
 fn key_has_its_fingerprint_whether_it_is_trusted_first_or_later() {
     for name in ["I", "p-III", "p-III-2019", "p-I+Ed25519", "TESLA#-I", "ML-DSA-65"] {
         let (signer, other) = (key(name, 1), key("I", 2));

@@ -62,7 +62,8 @@ impl Hasher<'_> {
                 }
                 Ok((file, stamp)) => {
                     let start = contents.len();
-                    match read_short(&file, &stamp, &mut contents) {
+                    let read = read_short(&file, stamp.size() as usize, &mut contents);
+                    match read.and_then(|count| stamp.check_size_and_time(&file.metadata()?, count as u64)) {
                         Err(error) => State::failed(error),
                         Ok(()) => {
                             self.look_at(path, &contents[start..]);
@@ -103,12 +104,11 @@ impl Hasher<'_> {
     }
 }
 
-/// Appends the content and a zero byte. A file that is longer than it says fills that byte, so one
-/// call usually reads all and shows the end.
-fn read_short(mut file: &File, stamp: &FileStamp, contents: &mut Vec<u8>) -> Result<()> {
-    let (start, size) = (contents.len(), stamp.size() as usize);
+/// Appends the content and a zero byte, and returns how much was read. A file that is longer than it
+/// says fills that byte, so one call usually reads all and shows the end.
+fn read_short(mut file: impl Read, size: usize, contents: &mut Vec<u8>) -> Result<usize> {
+    let (start, mut filled) = (contents.len(), 0);
     contents.resize(start + size + 1, 0);
-    let mut filled = 0;
     loop {
         let count = match file.read(&mut contents[start + filled..]) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
@@ -116,7 +116,34 @@ fn read_short(mut file: &File, stamp: &FileStamp, contents: &mut Vec<u8>) -> Res
         };
         filled += count;
         if count == 0 || filled >= size {
-            return stamp.check_size_and_time(&file.metadata()?, filled as u64);
+            return Ok(filled);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::ErrorKind::{Interrupted, TimedOut};
+
+    use super::*;
+
+    struct Answers(Vec<std::result::Result<&'static str, io::ErrorKind>>);
+
+    impl Read for Answers {
+        fn read(&mut self, room: &mut [u8]) -> io::Result<usize> {
+            self.0.remove(0)?.as_bytes().read(room)
+        }
+    }
+
+    #[test]
+    fn short_file_may_come_in_pieces() {
+        let read = |answers: &[_]| {
+            let mut contents = b"..".to_vec();
+            read_short(Answers(answers.into()), 3, &mut contents).ok().map(|count| (count, contents))
+        };
+        assert_eq!(read(&[Ok("a"), Err(Interrupted), Ok("bc")]), Some((3, b"..abc\0".into())));
+        assert_eq!(read(&[Ok("abcde")]), Some((4, b"..abcd".into())));
+        assert_eq!(read(&[Ok("a"), Ok("")]), Some((1, b"..a\0\0\0".into())));
+        assert_eq!(read(&[Ok("a"), Err(TimedOut)]), None);
     }
 }
