@@ -38,6 +38,13 @@ fn or_else_the_only_entry_that_ends_with_its_path() {
 }
 
 #[test]
+fn backslash_in_a_manifest_is_part_of_a_name() {
+    let s = Sandbox::new();
+    s.ok(r"mkdir tree; cp a 'tree/sub\a'; qtesla sign -k k.key tree");
+    s.refuses("qtesla verify -p k.pub --manifest tree.manifest a", 1, "not listed");
+}
+
+#[test]
 fn entry_option_says_exactly_which() {
     with_each_list(|s, verify| {
         s.ok(&format!(
