@@ -67,7 +67,7 @@ fn wrong_answer_is_named_and_the_earlier_files_stay() {
         ("printf PIN:; cat packed", "4 more bytes"),
         ("cat shorter", "ML-DSA-44"),
         ("cat packed packed | tail -c 3310 | head -c 3309", "another key"),
-        ("yes | head -c 1048576", "text"),
+        ("yes | head -c 1048576", "base64 -d"),
         ("yes", "more than 1 MiB"),
     ] {
         s.refuses(&format!("TMPDIR=tmp {SIGN} -k v.pub --signer '{signer}' a"), 3, cause);
