@@ -107,6 +107,7 @@ fn doubtful_entries_name_their_cause() {
     for (options, status) in [("", 3), ("--ignore-missing", 3), ("a", 1)] {
         padded.refuses(&format!("{VERIFY} {options}"), status, "white space");
     }
+    padded.ok(&format!("rm a; {VERIFY} --ignore-missing")).prints("b: OK\n");
     with_list("sha256sum a | sed 's| a$| /dev/zero|'").refuses(VERIFY, 3, "not a regular file");
     with_list("sha256sum < a").refuses(&format!("{VERIFY} < a"), 3, "No such file");
 }

@@ -69,6 +69,7 @@ fn signature_from_another_key_shows_both_fingerprints() {
     let s = Sandbox::new();
     s.ok("qtesla keygen -o other");
     s.refuses("qtesla verify -p other.pub a", 1, &s.fingerprint("k.pub")).says(&s.fingerprint("other.pub"));
+    s.refuses("qtesla verify -p other.pub a", 1, "qtesla: a: ");
 }
 
 #[test]

@@ -12,7 +12,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use qtesla::files::{
     ChecksumList, Claims, Digester, FileDigest, FileSigner, Folder, Listing, Manifest, Merger, PathSigner,
-    PathVerifier, Policy, TrustedKeys,
+    PathVerifier, Policy, TrustedKeys, VerifiedList,
 };
 use qtesla::{Code, Engine, Error, Randomness};
 use tempfile::TempDir;
@@ -263,4 +263,15 @@ fn entry_of_a_list_checks_a_reader() {
     assert!(
         ChecksumList::parse(vec![0; qtesla::files::MAX_LIST_BYTES + 1]).unwrap_err().to_string().contains("256 MiB")
     );
+}
+
+#[test]
+fn entry_of_a_manifest_stands_for_exactly_its_path() {
+    let (scratch, key) = (TempDir::new().unwrap(), key("p-I", 1));
+    write(scratch.path(), br"dist/sub\app", &Node::File { size: 9, marked_at: 0 });
+    let signer = FileSigner::new(&key, Randomness::Fresh);
+    let signed = signer.sign_path(scratch.path().join("dist"), &Claims::at(7).unwrap()).unwrap();
+    let trusted = TrustedKeys::from_armor(key.verifying_key().to_armor()).unwrap();
+    let manifest = PathVerifier::new(&trusted, Policy::default()).manifest(signed.manifest.unwrap()).unwrap();
+    assert_eq!(VerifiedList::from(manifest).entries().next().unwrap().place().path(), r"sub\app");
 }
