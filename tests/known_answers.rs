@@ -47,7 +47,7 @@ fn check_on_other_back_ends(files: &[(&str, &str)]) {
         match Engine::new(backend) {
             Some(engine) => check_on(&engine, files),
             // Past the capture of the test harness, so that it is seen.
-            None => writeln!(std::io::stderr(), "NOT RUN on {backend}, which this processor lacks").unwrap(),
+            None => _ = writeln!(std::io::stderr(), "NOT RUN on {backend}, which this processor lacks"),
         }
     }
 }
