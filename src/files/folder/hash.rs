@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::sync::{Mutex, PoisonError};
 
 use walkdir::cursor::Dir;
@@ -13,7 +13,7 @@ use super::walk::{Found, State};
 use crate::core::xof::kt256::{self, LEAF_BYTES};
 use crate::files::disk::FileStamp;
 use crate::files::format::shows_secret_key;
-use crate::files::hashing::{FileDigest, Progress, schedule};
+use crate::files::hashing::{FileDigest, Progress, fill_at_least, schedule};
 use crate::files::lists::manifest::Content;
 use crate::files::warning::{Concern, Warnings};
 use crate::{Engine, Result};
@@ -107,22 +107,15 @@ impl Hasher<'_> {
 /// Appends the content and a zero byte, and returns how much was read. A file that is longer than it
 /// says fills that byte, so one call usually reads all and shows the end.
 fn read_short(mut file: impl Read, size: usize, contents: &mut Vec<u8>) -> Result<usize> {
-    let (start, mut filled) = (contents.len(), 0);
+    let start = contents.len();
     contents.resize(start + size + 1, 0);
-    loop {
-        let count = match file.read(&mut contents[start + filled..]) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            other => other?,
-        };
-        filled += count;
-        if count == 0 || filled >= size {
-            return Ok(filled);
-        }
-    }
+    // One that says it is empty is read too.
+    Ok(fill_at_least(&mut file, size.max(1), &mut contents[start..])?)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::io;
     use std::io::ErrorKind::{Interrupted, TimedOut};
 
     use super::*;
@@ -145,5 +138,6 @@ mod tests {
         assert_eq!(read(&[Ok("abcde")]), Some((4, b"..abcd".into())));
         assert_eq!(read(&[Ok("a"), Ok("")]), Some((1, b"..a\0\0\0".into())));
         assert_eq!(read(&[Ok("a"), Err(TimedOut)]), None);
+        assert_eq!(read_short(&b"more than it says"[..], 0, &mut Vec::new()).unwrap(), 1);
     }
 }

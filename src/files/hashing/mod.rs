@@ -9,4 +9,4 @@ pub(super) mod schedule;
 pub use digest::FileDigest;
 pub use digester::Digester;
 pub use progress::Progress;
-pub(super) use reading::{OnPiece, for_each_piece, with_reader};
+pub(super) use reading::{OnPiece, fill_at_least, for_each_piece, with_reader};

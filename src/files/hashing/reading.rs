@@ -55,8 +55,13 @@ pub(crate) fn for_each_piece(reader: impl Read, mut take: impl FnMut(&[u8]) -> c
 
 /// Reads until `buffer` is full or the input ends.
 pub(super) fn fill(reader: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
+    fill_at_least(reader, buffer.len(), buffer)
+}
+
+/// Reads until `buffer` has `enough` bytes or the input ends.
+pub(crate) fn fill_at_least(reader: &mut impl Read, enough: usize, buffer: &mut [u8]) -> io::Result<usize> {
     let mut filled = 0;
-    while filled < buffer.len() {
+    while filled < enough {
         match reader.read(&mut buffer[filled..]) {
             Ok(0) => break,
             Ok(count) => filled += count,
