@@ -68,8 +68,9 @@ fn missing_secrets_name_their_variables() {
 fn signature_from_another_key_shows_both_fingerprints() {
     let s = Sandbox::new();
     s.ok("qtesla keygen -o other");
-    s.refuses("qtesla verify -p other.pub a", 1, &s.fingerprint("k.pub")).says(&s.fingerprint("other.pub"));
-    s.refuses("qtesla verify -p other.pub a", 1, "qtesla: a: ");
+    s.refuses("qtesla verify -p other.pub a", 1, &s.fingerprint("k.pub"))
+        .says(&s.fingerprint("other.pub"))
+        .says("qtesla: a: ");
 }
 
 #[test]
