@@ -53,6 +53,8 @@ mod core;
 mod encoding;
 mod error;
 pub mod files;
+#[doc(hidden)]
+pub mod internal;
 pub mod kex;
 mod keys;
 mod kind;
