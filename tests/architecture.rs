@@ -159,8 +159,11 @@ fn one_file_knows_where_a_signature_or_manifest_lies_and_the_command_opens_none(
         ["files/disk/place"]
     );
     let opening = ["File::open", "File::options", "fs::read(", "fs::read_to_string"];
-    // A terminal and the processor's name are no files of the user's.
-    assert_eq!(with("cli", &opening), ["cli/commands/bench/machine", "cli/terminal/prompt"]);
+    // A terminal, the processor's name and a signer's message are no files of the user's.
+    assert_eq!(
+        with("cli", &opening),
+        ["cli/commands/bench/machine", "cli/terminal/child", "cli/terminal/processes", "cli/terminal/prompt"]
+    );
     assert!(
         with("files", &opening)
             .iter()

@@ -151,3 +151,72 @@ fn ml_dsa_agrees_with_openssl_in_both_directions() {
         s.ok("openssl pkeyutl -sign -rawin -pkeyopt deterministic:1 -inkey key.der -in a | cmp - <(qtesla sign --raw --deterministic -k ours.key -o - a)");
     }
 }
+
+/// A process that holds its standard output open until the file `stop` appears, and then creates `stopped`.
+const AGENT: &str = "{ until [ -e stop ]; do sleep 0.02; done; touch stopped; } 2> /dev/null &";
+
+#[test]
+fn agent_that_keeps_the_output_open_is_not_waited_for_and_keeps_running() {
+    let s = with_answer("ML-DSA-44");
+    for (signer, status, cause) in
+        [("cat packed", 0, ""), ("exit 4", 3, "status: 4"), ("base64 packed", 3, "base64 -d")]
+    {
+        let ran = s.run(&format!("rm -f stop stopped; {SIGN} -k v.pub --signer '{AGENT} {signer}' a"));
+        s.ok("touch stop; until [ -e stopped ]; do sleep 0.02; done");
+        ran.exits(status).says(cause);
+    }
+    s.ok("cmp a.qsig expected");
+}
+
+#[test]
+fn signature_may_arrive_after_the_command_has_exited() {
+    let s = with_answer("ML-DSA-44");
+    for signer in [
+        r#"bash -c "base64 packed > >(sleep 0.2; base64 -d)""#,
+        "head -c 100 packed; { sleep 0.2; tail -c +101 packed; } &",
+    ] {
+        s.ok(&format!("rm a.qsig; {SIGN} -k v.pub --signer '{signer}' a; cmp a.qsig expected"));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn without_a_terminal_every_process_of_the_command_ends_with_us() {
+    let s = with_answer("ML-DSA-44");
+    s.write("slow", "touch started; sleep 5; touch used-the-key");
+    for (signer, signal) in [
+        ("sh slow | base64 -d", "TERM"),
+        ("sh slow | base64 -d", "HUP"),
+        ("sh slow | base64 -d", "KILL"),
+        ("sh slow & wait", "INT"),
+        ("sh slow &", "TERM"),
+        ("exec timeout 60 sh slow", "TERM"),
+    ] {
+        // `cat` ends only when the last process that has our standard error does.
+        s.ok(&format!(
+            "rm -f started
+             {{ TMPDIR=tmp setsid env --default-signal qtesla sign -k v.pub --signer '{signer}' a &
+                until [ -e started ]; do sleep 0.01; done; kill -{signal} $!; }} 2>&1 | cat"
+        ));
+        assert!(!s.path("used-the-key").exists(), "{signer} outlived SIG{signal}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn exit_status_is_seen_although_the_parent_ignores_sigchld() {
+    let s = with_answer("ML-DSA-44");
+    let sign = "SOURCE_DATE_EPOCH=7 env --ignore-signal=CHLD qtesla sign -k v.pub --signer";
+    s.ok(&format!("{sign} 'cat packed' a; cmp a.qsig expected"));
+    s.refuses(&format!("{sign} 'cat packed; exit 4' a"), 3, "status: 4");
+}
+
+/// On Windows, a handle that can write would keep a .NET program from reading the file.
+#[test]
+#[cfg(target_os = "linux")]
+fn message_is_open_only_for_reading() {
+    let s = with_answer("ML-DSA-44");
+    // The mode of a descriptor's link says how it was opened.
+    let list = r#"find /proc/$PPID/fd /proc/$$/fd -lname "$QTESLA_MESSAGE" -printf "%M\n" > modes"#;
+    s.ok(&format!("{SIGN} -k v.pub --signer '{list}; cat packed' a; sort -u modes")).prints("lr-x------\n");
+}

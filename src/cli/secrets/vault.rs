@@ -9,7 +9,8 @@ use qtesla::{VerifyingKey, Zeroizing};
 use super::{passphrase, secret_key};
 use crate::cli::disk::file_kind::FileKind;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::terminal::{child, progress};
+use crate::cli::terminal::child::{self, OutputSize};
+use crate::cli::terminal::progress;
 
 const MESSAGE: &str = "QTESLA_MESSAGE";
 /// Room for any signature in any encoding, so that the encoding can be named.
@@ -24,7 +25,9 @@ pub fn signer(public_key: &Path, script: OsString) -> Outcome<FileSigner> {
     if is_secret {
         return Err(Failure::usage("with --signer, -k takes the public key, and this is a secret one"));
     }
-    Ok(FileSigner::external(&key?, move |message| sign(&script, message)))
+    let key = key?;
+    let size = OutputSize { expected: key.algorithm().signature_len(), limit: MOST_OUTPUT };
+    Ok(FileSigner::external(&key, move |message| sign(&script, message, size)))
 }
 
 /// In our form or in another program's.
@@ -33,10 +36,10 @@ fn holds_secret_key(text: &[u8]) -> bool {
     FileKind::all_of(text).contains(&FileKind::SecretKey) || memchr::memmem::find(&upper, b"PRIVATE KEY-----").is_some()
 }
 
-fn sign(script: &OsStr, message: &[u8]) -> Result<Vec<u8>, String> {
+fn sign(script: &OsStr, message: &[u8], size: OutputSize) -> Result<Vec<u8>, String> {
     let mut command = child::shell(script);
     command.env_remove(secret_key::VARIABLE).env_remove(passphrase::VARIABLE);
-    let ran = progress::hidden(|| child::run(command, MESSAGE, message, MOST_OUTPUT));
+    let ran = progress::hidden(|| child::run(command, MESSAGE, message, size));
     let (status, output) = ran.map_err(|error| format!("it could not be run: {error}"))?;
     match status.code() {
         _ if output.len() > MOST_OUTPUT => Err("it printed more than 1 MiB, which is no signature".into()),

@@ -2,6 +2,8 @@
 
 pub mod child;
 pub mod print;
+#[cfg(unix)]
+mod processes;
 pub mod progress;
 pub mod prompt;
 pub mod signals;
