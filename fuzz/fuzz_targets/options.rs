@@ -33,9 +33,10 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use cli::commands::verify::{policy, when};
-use cli::disk::file_kind::{self, FileKind};
+use cli::disk::file_kind::FileKind;
 use cli::disk::patterns::{self, Pattern};
 use cli::secrets::key_format;
+use qtesla::internal::from_hex;
 
 /// No key of a policy that is accepted goes without its rule.
 fn as_policy(bytes: &[u8]) {
@@ -66,9 +67,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| match input {
     }
     [b'T', rest @ ..] => _ = when::parse(&String::from_utf8_lossy(rest)),
     [b'H', rest @ ..] => {
-        if let Ok(bytes) = key_format::from_hex(rest) {
-            assert!(key_format::from_hex(&key_format::hex_line(&bytes)).is_ok_and(|again| again == bytes));
+        if let Some(bytes) = from_hex(rest) {
+            assert!(from_hex(&key_format::hex_line(&bytes)).is_some_and(|again| again == bytes));
         }
     }
-    _ => _ = (FileKind::all_of(input), file_kind::is_pem_or_der(input)),
+    _ => _ = FileKind::all_of(input),
 });

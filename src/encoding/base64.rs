@@ -14,7 +14,7 @@ const RUNS: [(u8, u8, u8); 5] =
 
 /// All ones if `first` ≤ `byte` ≤ `last`. Both differences have a clear top bit only then.
 #[inline(always)]
-fn within(byte: u8, first: u8, last: u8) -> u8 {
+pub(super) fn within(byte: u8, first: u8, last: u8) -> u8 {
     !((byte.wrapping_sub(first) | last.wrapping_sub(byte)) as i8 >> 7) as u8
 }
 

@@ -5,6 +5,7 @@ mod base64;
 pub(crate) mod bits;
 mod escapes;
 pub(crate) mod fields;
+pub(crate) mod form;
 
 /// Why some bytes or text could not be read. It never quotes anything that may be secret.
 #[derive(Debug)]

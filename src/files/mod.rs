@@ -29,7 +29,7 @@
 
 mod disk;
 mod folder;
-mod format;
+pub(crate) mod format;
 mod hashing;
 mod lists;
 mod sign;

@@ -96,3 +96,93 @@ fn what_has_no_packed_or_der_form_is_refused() {
     s.refuses("qtesla export a.qsig", 3, "signature");
     s.refuses("qtesla export <(cat k.pub r.pub)", 3, "2 keys");
 }
+
+#[test]
+fn pem_is_the_der_in_lines_of_base64_and_is_imported_again() {
+    let s = from_bouncy_castle("qTESLA-p-I");
+    s.ok("qtesla import -o k pkcs8");
+    for (half, der, label) in [("pub", "spki", "PUBLIC KEY"), ("key", "pkcs8", "PRIVATE KEY")] {
+        let digits = s.ok(&format!("base64 -w 64 {der}")).stdout;
+        s.ok(&format!("qtesla export --format pem -o {half}.pem k.{half}; cat {half}.pem"))
+            .prints(&format!("-----BEGIN {label}-----\n{digits}-----END {label}-----\n"));
+        s.ok(&format!("qtesla import --format pem -o {half}-copy {half}.pem; cmp {half}-copy.pub k.pub"));
+    }
+    s.ok("find key.pem -perm 600").prints("key.pem\n");
+}
+
+fn with_standard_key() -> Sandbox {
+    let s = Sandbox::empty();
+    s.ok("qtesla import -o k $ROOT/tests/vectors/ML-DSA-65/seed.der");
+    s
+}
+
+#[test]
+fn bare_base64_is_imported_however_it_was_saved() {
+    let s = with_standard_key();
+    let import = "rm -f copy.*; qtesla import -a ML-DSA-65 -o copy saved; cmp copy.pub k.pub";
+    for form in saved_forms(&s.ok("qtesla export k.pub | base64 | sed 's/^/  /'").stdout) {
+        s.write("saved", form);
+        s.ok(import);
+    }
+    for key in ["k.pub", "k.key", "--format der k.pub", "--format der k.key"] {
+        for filter in ["cat", "tr +/ -_ | tr -d =", r#"sed 's/.*/"&"/'"#] {
+            s.ok(&format!("qtesla export {key} | base64 -w 0 | {filter} > saved; {import}"));
+            assert_eq!(s.path("copy.key").exists(), key.ends_with(".key"));
+        }
+    }
+}
+
+#[test]
+fn encoded_key_that_cannot_be_imported_gets_the_real_cause() {
+    let s = with_standard_key();
+    s.ok("qtesla export k.pub | base64 -w 0 > base64; qtesla export --format hex k.pub > hex");
+    s.refuses("qtesla import -o new base64", 3, "try -a ML-DSA-65");
+    s.refuses("qtesla verify -p base64 hex", 3, "qtesla import converts it");
+    s.refuses("qtesla import -a ML-DSA-65 -o new <(head -c 2601 base64)", 3, "characters were lost");
+    s.refuses("qtesla import -a ML-DSA-65 -o new hex", 3, "add --format hex");
+    s.refuses(r#"qtesla import -o new <(echo "{\"PublicKey\": \"$(cat base64)\"}")"#, 3, "is JSON");
+}
+
+#[test]
+fn json_web_key_is_named_and_its_value_can_be_imported() {
+    let s = with_standard_key();
+    let value = s.ok("qtesla export k.pub | base64 -w 0 | tr +/ -_ | tr -d = | tee value").stdout;
+    let key = format!("{{\n  \"kty\" : \"AKP\",\n  \"alg\": \"ML-DSA-65\",\n  \"pub\": \"{value}\"\n}}\n");
+    let set = format!("{{\"keys\": [{key}]}}");
+    // As long as a packed key, of which any bytes are valid.
+    let padded = format!("{:1952}", r#"{"kty":"OKP","crv":"Ed25519","x":"AAAA"}"#);
+    for form in saved_forms(&key).into_iter().chain([set.into(), padded.into()]) {
+        s.write("jwk", form);
+        s.refuses("qtesla import -a ML-DSA-65 -o new jwk", 3, "jwk is a JSON Web Key").never_shows("--format");
+    }
+    s.ok("qtesla import -a ML-DSA-65 -o copy value; cmp copy.pub k.pub");
+}
+
+#[test]
+#[ignore = "needs OpenSSL 3.5; .ci/run runs it"]
+fn certificate_or_request_is_named_with_a_way_to_its_key() {
+    let s = with_standard_key();
+    s.ok("qtesla export --format pem -o key.pem k.key; openssl pkey -in key.pem -pubout | cmp - <(qtesla export --format pem k.pub)");
+    for (options, tool, name) in [
+        ("-x509", "x509", "an X.509 certificate"),
+        ("-x509v1 -config /dev/null", "x509", "an X.509 certificate"),
+        ("", "req", "a certificate request"),
+    ] {
+        s.ok(&format!(
+            "openssl req -new {options} -key key.pem -subj /CN=test -out pem
+             openssl {tool} -in pem -outform DER -out der; base64 der > base64; openssl {tool} -in pem -text > text"
+        ));
+        let extract = format!("openssl {tool} -in FILE -pubkey -noout");
+        for file in ["pem", "der", "base64", "text"] {
+            for options in ["", "-a ML-DSA-65", "--format der", "--format raw"] {
+                s.refuses(&format!("qtesla import {options} -o new {file}"), 3, &format!("{file} is {name}"))
+                    .says(&extract);
+            }
+        }
+        s.refuses("qtesla verify -p pem der", 3, name);
+        for file in ["pem", "der"] {
+            s.ok(&format!("{} | qtesla import -o copy -; cmp copy.pub k.pub", extract.replace("FILE", file)));
+        }
+        s.ok("cat pem key.pem | qtesla import -o both -; cmp both.pub k.pub");
+    }
+}

@@ -140,3 +140,12 @@ fn encrypted_or_damaged_key_is_named_in_our_own_words() {
     s.refuses("qtesla import -o k bad", 3, "it is damaged").never_shows("ab").never_shows("ASN.1");
     s.refuses("qtesla import -o k <(head -c 40 seed.der)", 3, "cut short");
 }
+
+#[test]
+fn keygen_advises_a_hybrid_only_for_a_set_that_is_no_standard() {
+    let s = Sandbox::empty();
+    for set in ["ML-DSA-44", "ML-DSA-65", "ML-DSA-87"] {
+        s.ok(&format!("qtesla keygen -a {set} -o {set}")).says_nothing();
+    }
+    s.ok("qtesla keygen -a p-I -o k").says("--hybrid");
+}

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use qtesla::files::{self, Limit, Output, SecretKeyFile, Summary};
+use qtesla::internal::to_pem;
 use qtesla::{Kind, VerifyingKey, Zeroizing};
 
 use crate::cli::context::Context;
@@ -19,9 +20,9 @@ use crate::cli::terminal::warnings;
 #[command(after_help = "\
 Examples:
   qtesla export -o release.bin release.pub
-  qtesla export --format der -o release.der release.pub")]
+  qtesla export --format pem -o release.pem release.pub")]
 pub struct Export {
-    /// The form to write
+    /// The format to write
     #[arg(long, default_value = "raw", ignore_case = true)]
     format: Format,
 
@@ -39,7 +40,7 @@ impl Export {
         secret_key::forbid_core_dumps()?;
         let text = place(&self.file).read(Limit::KEY_OR_SIGNATURE)?;
         let writer = writer(context.passphrase_file.iter().chain([&self.file]));
-        let as_der = self.format == Format::Der;
+        let as_der = matches!(self.format, Format::Der | Format::Pem);
         let is_secret = Self::is_secret(&FileKind::PublicKey.explain(&self.file, &text, files::inspect(&text))?)
             .about(&self.file)?;
         let (output, bytes) = if is_secret {
@@ -53,7 +54,11 @@ impl Export {
             )
         };
         let bytes = bytes.about(&self.file)?;
-        let bytes = if self.format == Format::Hex { hex_line(&bytes) } else { bytes };
+        let bytes = match self.format {
+            Format::Raw | Format::Der => bytes,
+            Format::Hex => hex_line(&bytes),
+            Format::Pem => to_pem(if is_secret { Kind::SecretKey } else { Kind::PublicKey }, &bytes),
+        };
         warnings::show(&writer.write(&[(&output, &bytes)])?, false);
         Ok(())
     }

@@ -1,14 +1,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use qtesla::internal::{Container, Form, from_base64, from_hex};
 use qtesla::{Algorithm, Error, SigningKey, VerifyingKey};
 
 use super::key_pair::KeyPairFiles;
 use crate::cli::context::Context;
-use crate::cli::disk::file_kind::{FileKind, is_pem_or_der};
+use crate::cli::disk::file_kind::FileKind;
 use crate::cli::disk::paths::writer;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::secrets::key_format::{Format, from_hex};
+use crate::cli::secrets::key_format::Format;
 use crate::cli::secrets::{passphrase, secret_key};
 
 /// Make key files out of another program's key, and print its fingerprint
@@ -21,7 +22,7 @@ Examples:
   qtesla import -a p-I -o theirs public.bin
   qtesla import -o java private.pem")]
 pub struct Import {
-    /// The form to read; der takes PEM too [default: raw, unless the file is PEM or DER]
+    /// The format to read; der and pem each accept both [default: raw, DER, PEM or base64, as detected]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
 
@@ -56,11 +57,9 @@ impl Import {
         secret_key::forbid_core_dumps()?;
         let key = FileKind::ForeignKey.read(&self.file, |bytes| match self.format {
             Some(Format::Raw) => self.unpack(bytes),
-            Some(Format::Hex) => self.unpack(&from_hex(bytes)?),
-            Some(Format::Der) => self.decode(bytes),
-            None => self
-                .unpack(bytes)
-                .or_else(|failure| if is_pem_or_der(bytes) { self.decode(bytes) } else { Err(failure) }),
+            Some(Format::Hex) => self.unpack(&from_hex(bytes).ok_or_else(not_hexadecimal)?),
+            Some(Format::Der | Format::Pem) => self.decode(bytes),
+            None => self.recognize(bytes),
         })?;
         let writer = writer(context.passphrase_file.iter().chain([&self.file]));
         match key {
@@ -71,6 +70,32 @@ impl Import {
             Key::Secret(key) => {
                 files.write_both(&key, passphrase::for_new_key(context, self.encrypt)?, context, &writer)
             }
+        }
+    }
+
+    fn recognize(&self, bytes: &[u8]) -> Outcome<Key> {
+        // A packed secret key is not examined, so that its bytes steer nothing.
+        if Some(bytes.len()) == self.algorithm.unwrap_or_default().secret_key_len()
+            && let Ok(key) = self.unpack(bytes)
+        {
+            return Ok(key);
+        }
+        match Form::of(bytes) {
+            Form::Pem => self.decode(bytes),
+            Form::Base64 => self.unpack_or_decode(&from_base64(bytes).ok_or_else(damaged_base64)?),
+            Form::Hex => Err(Failure::trouble("the file is in hexadecimal").with_remedy("add --format hex")),
+            Form::Json => Err(Failure::trouble("the file is JSON, not a key")
+                .with_remedy("save the key's value in a file of its own, and import that")),
+            Form::Der | Form::Text | Form::Binary => self.unpack_or_decode(bytes),
+        }
+    }
+
+    /// A packed key can start like DER by chance, and any bytes of the right length are an ML-DSA key.
+    fn unpack_or_decode(&self, bytes: &[u8]) -> Outcome<Key> {
+        match self.unpack(bytes) {
+            Ok(Key::Public(_)) if Container::of(bytes).is_some() => self.decode(bytes),
+            Err(_) if Form::of(bytes) == Form::Der => self.decode(bytes),
+            unpacked => unpacked,
         }
     }
 
@@ -89,7 +114,7 @@ impl Import {
         let remedy =
             if fitting.is_empty() { "check -a and --format".into() } else { format!("try {}", fitting.join(" or ")) };
         let cause =
-            format!("it has {length} bytes, but a {algorithm} public key has {public} and a secret key {secret}");
+            format!("the key has {length} bytes, but a {algorithm} public key has {public} and a secret key {secret}");
         Err(Failure::trouble(cause).with_remedy(remedy))
     }
 
@@ -107,4 +132,12 @@ impl Import {
             _ => Ok(key),
         }
     }
+}
+
+fn not_hexadecimal() -> Failure {
+    Failure::trouble("the file must hold only pairs of hexadecimal digits and white space")
+}
+
+fn damaged_base64() -> Failure {
+    Failure::trouble("the file looks like base64, but characters were lost, added or changed")
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use qtesla::{Algorithm, SigningKey};
+use qtesla::{Algorithm, SigningKey, Status};
 
 use super::key_pair::KeyPairFiles;
 use crate::cli::context::Context;
@@ -17,7 +17,7 @@ use crate::cli::terminal::{print, progress};
 #[command(after_help = "\
 Examples:
   qtesla keygen --hybrid --encrypt -o release
-  qtesla keygen -a ML-DSA-65 --hybrid -o standard")]
+  qtesla keygen -a ML-DSA-65 -o standard")]
 pub struct Keygen {
     /// The parameter set; `qtesla params` lists them
     #[arg(short, long, value_name = "SET", default_value = "qTESLA-p-III")]
@@ -31,7 +31,7 @@ pub struct Keygen {
     #[arg(long)]
     encrypt: bool,
 
-    /// Add an Ed25519 key, so that both schemes must verify (recommended)
+    /// Add an Ed25519 key, so that a forger has to break both (recommended for qTESLA)
     #[arg(long)]
     hybrid: bool,
 }
@@ -46,8 +46,9 @@ impl Keygen {
         let passphrase = passphrase::for_new_key(context, self.encrypt)?;
         let key = progress::during("making the key", || SigningKey::generate(algorithm))?;
         files.write_both(&key, passphrase, context, &writer)?;
-        if !algorithm.is_hybrid() && algorithm.with_ed25519().is_ok() {
-            print::note("qtesla: note: for real releases use --hybrid, with which Ed25519 must verify too");
+        // A standard set is chosen so that other software can read the key, which a hybrid would prevent.
+        if algorithm.status() != Status::Standard && !algorithm.is_hybrid() && algorithm.with_ed25519().is_ok() {
+            print::note("qtesla: note: for real releases use --hybrid, which adds an Ed25519 signature");
         }
         Ok(())
     }

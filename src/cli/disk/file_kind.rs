@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use qtesla::files::{self, ChecksumList, Limit, Place};
-use qtesla::{Algorithm, Error, Kind, VerifyingKey, Zeroizing, kex};
+use qtesla::internal::{Container, Form, from_base64, from_hex};
+use qtesla::{Algorithm, Error, Kind, VerifyingKey, kex};
 
 use super::paths::place;
 use crate::cli::failure::{About, Failure, Outcome};
@@ -25,6 +26,7 @@ pub enum FileKind {
     ChecksumList,
     Manifest,
     ForeignKey,
+    KeyIn(Container),
     Minisign,
     Policy,
 }
@@ -59,26 +61,32 @@ impl FileKind {
         if let Ok(blocks) = files::inspect(bytes) {
             return blocks.iter().map(|block| Self::of_block(block.kind)).collect();
         }
+        if let Some(container) = Container::of(bytes) {
+            return vec![KeyIn(container)];
+        }
         let length = (!bytes.is_ascii()).then_some(bytes.len());
         let is_key_of =
             |set: Algorithm| length.is_some() && [Some(set.public_key_len()), set.secret_key_len()].contains(&length);
         let is_signature = |length| Algorithm::all().any(|set| set.can_stream() && length == Some(set.signature_len()));
-        let mut digits = Zeroizing::new(Vec::with_capacity(bytes.len()));
-        digits.extend(bytes.iter().filter(|byte| !byte.is_ascii_whitespace() && !b"=\"".contains(byte)));
-        let is_base64 = |digit: &u8| digit.is_ascii_alphanumeric() || b"+/-_".contains(digit);
+        let is_public_key = |length| Algorithm::all().any(|set| length == Some(set.public_key_len()));
+        let (hex, base64) = match Form::of(bytes) {
+            Form::Hex => (from_hex(bytes), None),
+            Form::Base64 => (None, from_base64(bytes)),
+            _ => (None, None),
+        };
+        let (hex_length, base64_length) = (hex.map(|it| it.len()), base64.as_ref().map(|it| it.len()));
+        let is_der_key =
+            |der| matches!(VerifyingKey::from_der(der), Ok(_) | Err(Error::WrongKind { .. } | Error::Unsupported(_)));
         let guesses = [
             (ExchangeState, kex::Secret::from_armor(bytes).is_ok()),
             (ChecksumList, ChecksumList::parse(bytes).is_ok()),
             (Manifest, bytes.starts_with(b"qtesla manifest ")),
             (Minisign, bytes.starts_with(b"untrusted comment:")),
-            (
-                ForeignKey,
-                matches!(VerifyingKey::from_der(bytes), Ok(_) | Err(Error::WrongKind { .. } | Error::Unsupported(_))),
-            ),
+            (ForeignKey, is_der_key(base64.as_ref().map_or(bytes, |decoded| decoded))),
             (RawSignature, is_signature(length)),
-            (HexSignature, digits.iter().all(u8::is_ascii_hexdigit) && is_signature(Some(digits.len() / 2))),
-            (Base64Signature, digits.iter().all(is_base64) && is_signature(Some(digits.len() * 3 / 4))),
-            (ForeignKey, Algorithm::all().any(is_key_of)),
+            (HexSignature, is_signature(hex_length)),
+            (Base64Signature, is_signature(base64_length)),
+            (ForeignKey, Algorithm::all().any(is_key_of) || is_public_key(base64_length) || is_public_key(hex_length)),
             (Offer, kex::Algorithm::all().any(|set| length == Some(set.offer_len()))),
             (Answer, kex::Algorithm::all().any(|set| length == Some(set.answer_len()))),
         ];
@@ -95,7 +103,8 @@ impl FileKind {
 
     /// The start of a sentence about a file of this kind.
     pub fn said_of(self, path: &Path) -> String {
-        let is_certain = matches!(self, PublicKey | SecretKey | Signature | ExchangeState | ChecksumList | Manifest);
+        let is_certain =
+            matches!(self, PublicKey | SecretKey | Signature | ExchangeState | ChecksumList | Manifest | KeyIn(_));
         format!("{} {} {}", Shown(path), if is_certain { "is" } else { "looks like" }, self.name())
     }
 
@@ -113,6 +122,9 @@ impl FileKind {
             ChecksumList => "a checksum list",
             Manifest => "a manifest",
             ForeignKey => "a key in another program's form",
+            KeyIn(Container::Certificate) => "an X.509 certificate",
+            KeyIn(Container::CertificateRequest) => "a certificate request",
+            KeyIn(Container::JsonWebKey) => "a JSON Web Key (JWK)",
             Minisign => "a file of minisign or signify",
             Policy => "a policy",
         }
@@ -130,6 +142,11 @@ impl FileKind {
         let failure = Failure::trouble(format_args!("{}, but {} is needed", found.said_of(path), self.name()));
         let other_half = self.ending().map(|ending| path.with_extension(ending)).filter(|half| half != path);
         match (found, self, other_half) {
+            (KeyIn(container), ForeignKey, _) => {
+                Failure::trouble(format_args!("{}, which qtesla cannot import", found.said_of(path)))
+                    .with_remedy(how_to_import(container))
+            }
+            (KeyIn(container), PublicKey, _) => failure.with_remedy(how_to_import(container)),
             (Manifest, ChecksumList, _) => failure.with_remedy("use --manifest"),
             (ChecksumList, Manifest, _) => failure.with_remedy("to verify with it, use --checksums"),
             (PublicKey, Policy, _) => failure.with_remedy("give it with -p"),
@@ -156,9 +173,12 @@ impl FileKind {
     }
 }
 
-/// Whether it starts as DER does, or has a PEM block of a key.
-pub fn is_pem_or_der(bytes: &[u8]) -> bool {
-    let is_der =
-        matches!(bytes, [0x30, 0x82, _, _, 0x30 | 2, ..] | [0x30, 0x81, _, 0x30 | 2, ..] | [0x30, _, 0x30 | 2, ..]);
-    is_der || Zeroizing::new(encoding_rs::UTF_8.decode(bytes).0.to_ascii_uppercase()).contains("KEY-----")
+fn how_to_import(container: Container) -> &'static str {
+    match container {
+        Container::Certificate => "extract its public key with openssl x509 -in FILE -pubkey -noout, and import that",
+        Container::CertificateRequest => {
+            "extract its public key with openssl req -in FILE -pubkey -noout, and import that"
+        }
+        Container::JsonWebKey => "for an ML-DSA key, save the value of \"pub\" in a file, and import that with -a",
+    }
 }

@@ -7,8 +7,10 @@ use spki::der::{Decode, Encode, ErrorKind, Header, SliceReader, Tag, Tagged};
 use spki::{AlgorithmIdentifierRef, ObjectIdentifier, SubjectPublicKeyInfoRef};
 use zeroize::Zeroizing;
 
-use super::block::read_secret;
+use super::block::{read_secret, within_limit};
 use crate::core::scheme::Identifier;
+use crate::encoding::armor;
+use crate::encoding::form::Form;
 use crate::secret::{Buffer, Flaws};
 use crate::{Algorithm, Error, Kind, Result, SigningKey, VerifyingKey};
 
@@ -67,6 +69,12 @@ impl SigningKey {
     }
 }
 
+/// A public or secret key's DER in PEM, as OpenSSL writes it.
+pub fn to_pem(kind: Kind, der: &[u8]) -> Zeroizing<Vec<u8>> {
+    let label = if kind == Kind::SecretKey { "PRIVATE KEY" } else { "PUBLIC KEY" };
+    Zeroizing::new(armor::encode(label, der, kind.secrecy()).into_bytes())
+}
+
 /// The seed alone, or a SEQUENCE of the seed and the key that it expands to.
 fn from_seed_form<'a>(algorithm: Algorithm, der: &'a [u8]) -> Result<SigningKey> {
     // Before RFC 9881 settled it, the seed was bare, or in Bouncy Castle 1.79 an OCTET STRING.
@@ -113,8 +121,7 @@ fn der_of_kind(bytes: &[u8], needed: Kind) -> Result<Buffer<u8>> {
 }
 
 fn without_pem(bytes: &[u8], needed: Kind) -> Result<Buffer<u8>> {
-    // A long SEQUENCE, or a short one that starts with a version or an algorithm. No text starts so.
-    if matches!(bytes, [0x30, 0x80..0xc0, ..] | [0x30, _, 2, 1, ..] | [0x30, _, 0x30, _, 6, ..]) {
+    if Form::of(within_limit(bytes)?) == Form::Der {
         return Ok(Buffer::copy_of(bytes));
     }
     let document = read_secret(bytes)?;

@@ -2,6 +2,7 @@
 
 pub(super) mod block;
 mod claims;
+mod container;
 mod der;
 mod exchange_state;
 mod inspect;
@@ -12,6 +13,8 @@ mod signature_file;
 
 pub use block::MAX_FILE_BYTES;
 pub use claims::Claims;
+pub use container::Container;
+pub use der::to_pem;
 pub use inspect::{Summary, inspect};
 pub use public_key::PublicKeyFile;
 pub use secret_key::SecretKeyFile;

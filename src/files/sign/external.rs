@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
+use crate::encoding::form::Form;
 use crate::{Algorithm, Error, Result};
 
 type Sign = Box<dyn FnMut(&[u8]) -> std::result::Result<Vec<u8>, String> + Send>;
@@ -50,19 +51,18 @@ fn failed_before() -> Error {
 /// It quotes nothing, since a wrong command can print a secret.
 fn described(answer: &[u8], algorithm: Algorithm, verifies: impl Fn(&[u8]) -> bool) -> String {
     let (length, needed) = (answer.len(), algorithm.signature_len());
-    let text = answer.trim_ascii();
-    let is_all = |is_digit: fn(&u8) -> bool| text.iter().all(|byte| is_digit(byte) || byte.is_ascii_whitespace());
-    if text.is_empty() {
+    let form = Form::of(answer);
+    if answer.trim_ascii().is_empty() {
         "nothing; the signature must go to its standard output".into()
     } else if length > needed && (verifies(&answer[..needed]) || verifies(&answer[length - needed..])) {
         format!("the signature with {} more bytes, such as a prompt or a line end; give it alone", length - needed)
-    } else if text.starts_with(b"{") && text.is_ascii() {
+    } else if form == Form::Json {
         "JSON; take the signature out of it, and decode that".into()
-    } else if length > needed && is_all(u8::is_ascii_hexdigit) {
+    } else if length > needed && form == Form::Hex {
         "hexadecimal digits; decode them, as with xxd -r -p".into()
-    } else if length > needed && is_all(|byte| byte.is_ascii_alphanumeric() || b"+/-_=\"".contains(byte)) {
+    } else if length > needed && form == Form::Base64 {
         "base64; decode it, as with base64 -d".into()
-    } else if text.is_ascii() {
+    } else if answer.is_ascii() {
         "text, and not a bare signature".into()
     } else if length == needed {
         "a signature that does not verify under this public key; it may have used another key, or signed a digest \
