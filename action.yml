@@ -39,6 +39,15 @@ inputs:
   threshold:
     description: How many trusted keys must have signed. By default, one
     default: unset
+  revoked:
+    description: Files that list the fingerprints of revoked keys, one file to a line
+    default: unset
+  since:
+    description: The earliest signed time to accept, as a date, an RFC 3339 time, or a span such as 90d
+    default: unset
+  exclude:
+    description: Patterns of unsigned files to allow in a folder, as in .gitignore, one to a line
+    default: unset
 
 runs:
   using: composite
@@ -47,6 +56,7 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/packaging/action.sh"
       env:
         RELEASES: ${{ github.server_url }}/${{ github.action_repository || github.repository }}/releases/download
+        ALL_INPUTS: ${{ toJSON(inputs) }}
         INPUT_VERSION: ${{ inputs.version }}
         INPUT_SHA256: ${{ inputs.sha256 }}
         INPUT_BASE_URL: ${{ inputs.base-url }}
@@ -58,3 +68,6 @@ runs:
         INPUT_CHECKSUMS: ${{ inputs.checksums }}
         INPUT_MANIFEST: ${{ inputs.manifest }}
         INPUT_THRESHOLD: ${{ inputs.threshold }}
+        INPUT_REVOKED: ${{ inputs.revoked }}
+        INPUT_SINCE: ${{ inputs.since }}
+        INPUT_EXCLUDE: ${{ inputs.exclude }}

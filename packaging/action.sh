@@ -13,27 +13,45 @@ fail() {
   exit 2
 }
 
-# An input that is left out is "unset". One that is empty came from a variable that is missing.
-for input in version sha256 base-url files public-key fingerprint policy manifest checksums threshold comment; do
-  variable=INPUT_$(echo $input | tr a-z- A-Z_)
-  [[ ${!variable-unset} == *[![:space:]]* ]] || fail "the input $input is empty; leave it out, or give it a value"
-done
+known_inputs='version sha256 base-url files public-key fingerprint revoked policy threshold since comment manifest checksums exclude'
 
-lines() {
-  [ "$1" = unset ] || printf '%s\n' "$1" | tr -d '\r' | sed 's/^[[:space:]]*//; s/[[:space:]]*$//; /^$/d'
+# The runner only warns of an input that we do not have, but a misspelled one would skip its check.
+# ALL_INPUTS is JSON, with a line for each input.
+given_inputs=$(printf '%s\n' "${ALL_INPUTS-}" | LC_ALL=C sed -n 's/^ *"\([^"]*\)":.*/\1/p' | tr 'A-Z ' 'a-z?')
+while IFS= read -r input; do
+  [[ -z $input || " $known_inputs " == *" $input "* ]] || fail "there is no input $input; the inputs are: $known_inputs"
+done <<< "$given_inputs"
+
+# Usage: read_input NAME [list]. It sets `values` to the input's lines, trimmed and without the blank ones.
+# An input that is left out is "unset". One that is empty came from a variable that is missing.
+read_input() {
+  local variable text line
+  variable=INPUT_$(echo "$1" | tr a-z- A-Z_)
+  text=${!variable-unset}
+  values=()
+  [ "$text" != unset ] || return 0
+  while IFS= read -r line; do
+    line=${line#"${line%%[![:space:]]*}"}
+    line=${line%"${line##*[![:space:]]}"}
+    [ -z "$line" ] || values+=("$line")
+  done <<< "${text//$'\r'/$'\n'}"
+  [ ${#values[@]} -gt 0 ] || fail "the input $1 is empty; leave it out, or give it a value"
+  [[ ${#values[@]} = 1 || ${2-} = list ]] || fail "the input $1 has several lines, but takes only one value"
 }
 
 checks=()
+# Usage: add_option NAME [list]. The input has the name of its option.
 add_option() {
-  while IFS= read -r value; do checks+=("$1=$value"); done < <(lines "$2")
+  local value
+  read_input "$@"
+  for value in ${values[@]+"${values[@]}"}; do
+    # A file that is named - is not standard input, which would be an empty list of revoked keys.
+    case $1=$value in public-key=- | revoked=- | policy=- | manifest=- | checksums=-) value=./- ;; esac
+    checks+=("--$1=$value")
+  done
 }
-add_option --public-key "$INPUT_PUBLIC_KEY"
-add_option --fingerprint "$INPUT_FINGERPRINT"
-add_option --manifest "$INPUT_MANIFEST"
-add_option --threshold "$INPUT_THRESHOLD"
-add_option --policy "${INPUT_POLICY-unset}"
-add_option --checksums "${INPUT_CHECKSUMS-unset}"
-add_option --comment "${INPUT_COMMENT-unset}"
+for input in public-key fingerprint revoked exclude; do add_option $input list; done
+for input in policy threshold since comment manifest checksums; do add_option $input; done
 
 files=()
 ancestors=(/dev/null)
@@ -44,6 +62,10 @@ shopt -s dotglob nullglob
 expand() {
   local folder=$1 first=${2%%/*} rest='' path IFS=''
   [[ $2 != */* ]] || rest=/${2#*/}
+  # The shell would find nothing in such a folder, and not say so.
+  if [[ ! -x ${folder:-.} || ($first == *[*?[]* && ! -r ${folder:-.}) ]]; then
+    fail "the folder ${folder:-.} cannot be read, so some files might go unchecked"
+  fi
   if [[ $first == '**' && $rest == /?* ]]; then
     expand "$folder" "${rest#/}"
     descend "$folder" "$2"
@@ -66,7 +88,6 @@ expand() {
 # Expands the pattern in each subfolder, but for one that has matched whole, or that a link leads back to.
 descend() {
   local ancestors=("${ancestors[@]}" "${1:-.}") path ancestor
-  [ -r "${1:-.}" ] || fail "the folder $1 cannot be read"
   for path in "$1"*/; do
     for ancestor in "${ancestors[@]}"; do [ ! "$path" -ef "$ancestor" ] || continue 2; done
     # shellcheck disable=SC2053 # It is a pattern.
@@ -74,12 +95,16 @@ descend() {
   done
 }
 
-while IFS= read -r pattern; do
-  before=${#files[@]}
-  [ -e "$pattern" ] || expand '' "$pattern"
+# A line is both a name and a pattern. Otherwise a folder that is named * could hide the others.
+add_files() {
+  local before=${#files[@]} i
+  expand '' "$1"
+  for ((i = before; i < ${#files[@]}; i++)); do [ "${files[i]}" != "$1" ] || return 0; done
   # One that matches nothing stays, and fails to verify.
-  [ ${#files[@]} -gt "$before" ] || files+=("$pattern")
-done < <(lines "$INPUT_FILES")
+  if [[ -e $1 || ${#files[@]} = "$before" ]]; then files+=("$1"); fi
+}
+read_input files list
+for pattern in ${values[@]+"${values[@]}"}; do add_files "$pattern"; done
 
 if [ ${#files[@]} = 0 ] && [ "${INPUT_CHECKSUMS-unset}" = unset ]; then
   [ ${#checks[@]} = 0 ] || fail 'files must say what to verify'
@@ -87,12 +112,13 @@ elif [ "$INPUT_PUBLIC_KEY" = unset ] && [ "${INPUT_POLICY-unset}" = unset ]; the
   fail 'verifying needs public-key or policy'
 fi
 
-version=$(lines "$INPUT_VERSION")
-[ -n "$version" ] || version=$(sed -n 's/^version = "\(.*\)".*/\1/p' "$here/../Cargo.toml")
-base=$(lines "$INPUT_BASE_URL")
+read_input version
+version=${values[0]-$(sed -n 's/^version = "\(.*\)".*/\1/p' "$here/../Cargo.toml")}
+read_input base-url
 folder=$RUNNER_TEMP/qtesla
-options=(--from "${base:-$RELEASES/v${version#v}}" --version "$version" --to "$folder")
-[ "$INPUT_SHA256" = unset ] || options+=(--sha256 "$INPUT_SHA256")
+options=(--from "${values[0]-$RELEASES/v${version#v}}" --version "$version" --to "$folder")
+read_input sha256
+[ ${#values[@]} = 0 ] || options+=(--sha256 "${values[0]}")
 sh "$here/install.sh" "${options[@]}"
 echo "$folder" >> "$GITHUB_PATH"
 

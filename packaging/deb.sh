@@ -3,7 +3,8 @@
 # Usage: packaging/deb.sh FOLDER VERSION PACKAGE.deb
 set -euo pipefail
 cd "$1"
-version=$2
+# In Debian a hyphen starts the packager's revision, and only ~ makes 0.2.0-rc.1 sort before 0.2.0.
+version=$(echo "$2" | sed 's/^\([0-9.]*\)-/\1~/; s/-/./g')
 root=$(mktemp -d)
 trap 'rm -rf "$root"' EXIT
 share=$root/usr/share

@@ -149,7 +149,10 @@ trust_without_pin() {
 
 # Finds this system's line, whatever a mirror's editor did to the list.
 find_archive() {
-  line=$(tr 'A-Z\r\t*' 'a-z   ' < "$scratch/SHA256SUMS" | grep -a -o -E "[0-9a-f]{64} +qtesla-[0-9a-z.+-]+-$ending *\$") ||
+  pattern="[0-9a-f]{64} +qtesla-[0-9A-Za-z.+-]+-$ending *\$"
+  # Letter case is kept if the line allows it, for a version such as 1.0.0-RC1.
+  line=$(tr '\r\t*' '   ' < "$scratch/SHA256SUMS" | grep -a -o -E "$pattern") ||
+    line=$(tr 'A-Z\r\t*' 'a-z   ' < "$scratch/SHA256SUMS" | grep -a -o -E "$pattern") ||
     fail 3 "SHA256SUMS lists no archive that ends in $ending"
   # shellcheck disable=SC2086 # Its words are wanted.
   set -- $line

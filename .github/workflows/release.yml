@@ -94,4 +94,7 @@ jobs:
           GH_REPO: ${{ github.repository }}
         run: |
           digest=$(sha256sum < dist/SHA256SUMS | cut -c 1-64)
-          gh release create "$GITHUB_REF_NAME" dist/* --draft --verify-tag --notes "The digest of SHA256SUMS, to pin: $digest"
+          # A hyphen before any + marks a pre-release, which must not become the latest release.
+          if [[ ${GITHUB_REF_NAME%%+*} == *-* ]]; then prerelease=true; else prerelease=false; fi
+          gh release create "$GITHUB_REF_NAME" dist/* --draft --prerelease="$prerelease" --verify-tag \
+            --notes "The digest of SHA256SUMS, to pin: $digest"

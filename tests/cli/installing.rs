@@ -14,14 +14,20 @@ struct Release {
 
 impl Release {
     fn new() -> Self {
+        Self::of_version("1.2.3")
+    }
+
+    fn of_version(version: &str) -> Self {
         let s = Sandbox::with_folder();
         s.write("program", format!("#!/bin/sh\nexec '{}' \"$@\"\n", program()));
-        s.ok("mkdir -p served/v1.2.3 runner
-              for platform in {x86_64,aarch64}-{linux,macos}; do
-                install -D program qtesla-1.2.3-$platform/qtesla
-                tar czf served/v1.2.3/qtesla-1.2.3-$platform.tar.gz qtesla-1.2.3-$platform
-              done
-              cd served/v1.2.3; sha256sum * > ../SHA256SUMS; mv ../SHA256SUMS .");
+        s.ok(&format!(
+            "mkdir -p served/v{version} runner
+             for name in qtesla-{version}-{{x86_64,aarch64}}-{{linux,macos}}; do
+               install -D program $name/qtesla
+               tar czf served/v{version}/$name.tar.gz $name
+             done
+             cd served/v{version}; sha256sum * > ../SHA256SUMS; mv ../SHA256SUMS ."
+        ));
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let server = format!("http://{}", listener.local_addr().unwrap());
         let folder = s.path("served");
@@ -59,8 +65,8 @@ fn answer(mut client: TcpStream, folder: &Path) {
         Ok(body) => ("200 OK", body),
         Err(_) => ("404 Not Found", b"not here".into()),
     };
-    write!(client, "HTTP/1.0 {status}\r\nContent-Length: {}\r\n\r\n", body.len()).unwrap();
     // A client may hang up once it has read the status.
+    let _ = write!(client, "HTTP/1.0 {status}\r\nContent-Length: {}\r\n\r\n", body.len());
     let _ = client.write_all(&body[..if is_cut { body.len() / 2 } else { body.len() }]);
 }
 
@@ -158,7 +164,9 @@ fn action_installs_and_verifies_in_one_step() {
 fn action_fails_closed_and_takes_its_inputs_as_text() {
     let release = Release::new();
     let s = &release.s;
-    for input in ["SHA256", "FILES", "FINGERPRINT", "THRESHOLD", "POLICY", "COMMENT", "CHECKSUMS"] {
+    for input in
+        ["SHA256", "FILES", "FINGERPRINT", "THRESHOLD", "POLICY", "COMMENT", "CHECKSUMS", "EXCLUDE", "REVOKED", "SINCE"]
+    {
         s.run(&release.action(&format!("INPUT_PUBLIC_KEY=k.pub INPUT_FILES=a INPUT_{input}=")))
             .exits(2)
             .says("is empty");
@@ -260,4 +268,114 @@ fn action_lets_no_name_give_the_runner_a_command() {
     let ran = release.s.ok(&format!("cd odd; {action}")).never_shows("##[");
     assert_eq!(ran.stdout.matches(": OK\n").count(), 4);
     assert!(ran.stdout.lines().chain(ran.stderr.lines()).all(|line| !line.trim_start().starts_with("::")), "{ran:?}");
+}
+
+#[test]
+#[ignore = "needs curl; .ci/run runs it"]
+fn action_takes_exclusions_revocations_and_an_earliest_time() {
+    let release = Release::new();
+    let s = &release.s;
+    let action = |inputs: &str| s.run(&release.action(&format!("INPUT_PUBLIC_KEY=k.pub INPUT_FILES=dist {inputs}")));
+    s.ok(&format!("qtesla keygen -a p-I -o other > others; echo {} > ours", s.fingerprint("k.pub")));
+    action("INPUT_REVOKED=others INPUT_SINCE=1d").exits(0);
+    action(r"INPUT_REVOKED=$'others\r\n\n  ours\n'").exits(1).says("revoked");
+    action("INPUT_REVOKED=missing").exits(3);
+    action("INPUT_REVOKED=-").exits(3).says("./-");
+    action("INPUT_SINCE=2999-01-01").exits(1);
+    action(r"INPUT_SINCE=$'2999-01-01\n1d'").exits(2).says("only one value");
+
+    s.ok("touch dist/build.log dist/-x");
+    action("INPUT_EXCLUDE='*.log'").exits(1);
+    action(r"INPUT_EXCLUDE=$'*.log\r\n-x\n'").exits(0);
+    action(r"INPUT_EXCLUDE=$'*.log\n-x\n  !build.log'").exits(1).says("build.log");
+    for input in ["EXCLUDE", "REVOKED", "SINCE"] {
+        s.run(&release.action(&format!("INPUT_{input}=1d"))).exits(2).says("what to verify");
+    }
+}
+
+#[test]
+#[ignore = "needs curl; .ci/run runs it"]
+fn action_passes_on_every_input_that_it_declares_and_refuses_any_other() {
+    let release = Release::new();
+    let (declarations, step) = include_str!("../../action.yml").split_once("\nruns:").unwrap();
+    let names = declarations.lines().filter_map(|line| line.strip_prefix("  ")?.strip_suffix(':'));
+    let mut json = serde_json::Map::new();
+    for name in names {
+        let variable = format!("INPUT_{}", name.to_uppercase().replace('-', "_"));
+        assert!(step.contains(&format!("{variable}: ${{{{ inputs.{name} }}}}\n")), "{name}");
+        release.s.run(&release.action(&format!("{variable}=' '"))).exits(2).says(&format!("{name} is empty"));
+        json.insert(name.to_uppercase(), "a\n  \"line\": b".into());
+    }
+    assert_eq!(json.len(), 14);
+
+    let with_inputs = |json: &serde_json::Map<_, _>| {
+        release.s.write("inputs.json", serde_json::to_string_pretty(json).unwrap());
+        release.s.run(&release.action("ALL_INPUTS=$(cat inputs.json)"))
+    };
+    with_inputs(&json).exits(0);
+    json.insert("fingerprints".into(), "x".into());
+    with_inputs(&json).exits(2).says("no input fingerprints");
+}
+
+#[test]
+#[ignore = "needs curl; .ci/run runs it"]
+fn action_lets_nothing_hide_a_file_from_a_pattern() {
+    let release = Release::new();
+    let s = &release.s;
+    let action = |files: &str| release.action(&format!("INPUT_PUBLIC_KEY=k.pub INPUT_FILES='{files}'"));
+    s.ok("for folder in 'out/*' 'out/[x]' out/y; do mkdir -p \"$folder\"; cp a a.qsig \"$folder\"; done");
+    assert_eq!(s.ok(&action("out/*/a")).stdout.matches(": OK\n").count(), 3);
+    assert!(s.ok(&action("out/[x]/a")).stdout.ends_with("out/[x]/a: OK\n"));
+    s.run(&format!("echo changed > out/y/a; {}", action("out/*/a"))).exits(1).says("out/y/a");
+
+    // Without its capabilities, root must obey a folder's mode too.
+    let as_user = if rustix::process::geteuid().is_root() { "setpriv --bounding-set=-all " } else { "" };
+    for (mode, pattern) in [("000", "out/*/a"), ("100", "out/*/?"), ("100", "out/**/a")] {
+        let action = action(pattern).replace("bash $ROOT", &format!("{as_user}bash $ROOT"));
+        s.run(&format!("chmod {mode} out/y; trap 'chmod 700 out/y' EXIT; {action}"))
+            .exits(2)
+            .says("out/y/ cannot be read");
+    }
+}
+
+#[test]
+#[ignore = "needs curl; .ci/run runs it"]
+fn action_fails_if_a_pattern_matches_only_the_list_and_its_signature() {
+    let release = Release::new();
+    release.s.ok("mkdir got; sha256sum a > got/SUMS; qtesla sign -k k.key got/SUMS; cp dist.manifest* got");
+    for inputs in
+        ["INPUT_CHECKSUMS=got/SUMS INPUT_FILES='got/S*'", "INPUT_MANIFEST=got/dist.manifest INPUT_FILES='got/d*'"]
+    {
+        release.s.run(&release.action(&format!("INPUT_PUBLIC_KEY=k.pub {inputs}"))).exits(3);
+    }
+}
+
+#[test]
+#[ignore = "needs curl; .ci/run runs it"]
+fn pre_release_is_installed_and_is_not_taken_for_the_release() {
+    for version in ["0.2.0-rc.1", "0.2.0-RC-1+build.5"] {
+        let release = Release::of_version(version);
+        release.s.ok(&release.action(&format!("INPUT_VERSION=v{version} INPUT_PUBLIC_KEY=k.pub INPUT_FILES=a")));
+        release.s.run(&release.install(&format!("v{version}"), "--version 0.2.0")).exits(1).says("not version 0.2.0");
+    }
+}
+
+#[test]
+#[ignore = "needs dpkg; .ci/run runs it"]
+fn debian_package_of_a_pre_release_sorts_before_the_release() {
+    let s = Sandbox::empty();
+    s.ok("mkdir completions docs notices man; cp $ROOT/{LICENSE-*,README.md,SECURITY.md} .
+          touch qtesla man/qtesla.1 completions/{qtesla.bash,_qtesla,qtesla.fish}");
+    let mut earlier = "0.1.0";
+    for (version, expected) in [
+        ("0.2.0-alpha-2", "0.2.0~alpha.2"),
+        ("0.2.0-rc.1", "0.2.0~rc.1"),
+        ("0.2.0", "0.2.0"),
+        ("0.2.0+build-5", "0.2.0+build.5"),
+    ] {
+        s.ok(&format!("SOURCE_DATE_EPOCH=1 $ROOT/packaging/deb.sh . {version} q.deb; dpkg-deb --field q.deb Version"))
+            .prints(&format!("{expected}\n"));
+        s.ok(&format!("dpkg --compare-versions {earlier} lt {expected}"));
+        earlier = expected;
+    }
 }
