@@ -51,7 +51,10 @@ fn pages_on_folders_and_vaults_run() {
     let s = Sandbox::empty();
     s.ok("qtesla keygen -o release; mkdir snapshot project; ln -s ../app snapshot/weights; cd project; echo code > main.c
           git init -q; git add .; git -c user.name=test -c user.email=test@example.org commit -qm first");
-    assert_eq!(run_pages(&s, &["docs/folders.md"]), "clone/: OK\ndownload/: OK\nsnapshot/: OK\npart/: OK\n");
+    assert_eq!(
+        run_pages(&s, &["docs/folders.md"]),
+        "clone/: OK\ndownload/: OK\nsnapshot/: OK\ndownload/: OK\npart/: OK\n"
+    );
     assert!(run_pages(&Sandbox::empty(), &["docs/vaults.md"]).ends_with("dist/: OK\n"));
 }
 
@@ -78,4 +81,32 @@ fn pipelines_sign_and_verify_and_fail_on_a_changed_file() {
         s.ok(&verify).prints("dist: OK\n");
         s.run(&format!("echo >> dist/app.tar.gz; {verify}")).exits(1);
     }
+}
+
+#[test]
+#[ignore = "needs OpenSSL 3.5; .ci/run runs it"]
+fn release_verifies_with_only_openssl_and_sha256sum() {
+    let [_, publish, verify] = &blocks("docs/ci.md", "sh")[..] else { panic!("the page has other blocks") };
+    let s = Sandbox::empty();
+    s.ok(&format!("{SETTING}\n{publish}\nmkdir tools; ln -s $(which openssl sha256sum) tools"));
+    s.ok("qtesla keygen -a ML-DSA-65 -o other");
+    let verify_after = |change: &str| {
+        s.run(&format!(
+            "rm -rf got; cp -R dist got; cp SHA256SUMS SHA256SUMS.sig standard.pem got; tools=$PWD/tools; cd got
+             {change}
+             PATH=$tools; {verify}"
+        ))
+    };
+    verify_after("").exits(0).prints("Signature Verified Successfully\napp-1.0.tar.gz: OK\ndocs-1.0.tar.gz: OK\n");
+    verify_after("echo >> app-1.0.tar.gz").exits(1).says("did NOT match");
+    verify_after("rm app-1.0.tar.gz").exits(1).says("could not be read");
+    for forgery in [
+        "echo >> app-1.0.tar.gz; sha256sum *.gz > SHA256SUMS",
+        "qtesla sign -k ../other.key --raw SHA256SUMS",
+        ": > SHA256SUMS.sig",
+    ] {
+        verify_after(forgery).exits(1).never_shows(": OK");
+    }
+    // The page says that this goes unnoticed.
+    verify_after("touch added").exits(0).never_shows("added");
 }
