@@ -41,6 +41,7 @@ mod sandbox;
 mod signing;
 mod story;
 mod terminal;
+mod threads;
 mod tools;
 mod vaults;
 mod verified_output;

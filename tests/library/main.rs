@@ -6,6 +6,7 @@ mod folders;
 mod keys;
 mod ml_dsa;
 mod properties;
+mod threads;
 mod trust;
 
 use qtesla::SigningKey;

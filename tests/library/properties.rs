@@ -134,7 +134,7 @@ proptest! {
 }
 
 #[test]
-fn digest_is_kt256_across_rounds_of_threads() {
+fn digest_is_kt256_over_many_pieces_and_threads() {
     let content: Vec<u8> = (0..70 << 20).map(|i: u32| (i % 251) as u8).collect();
     let mut expected = [0; 64];
     k12::Kt256::digest_xof(&content, &mut expected);

@@ -67,7 +67,7 @@ fn objection(state: State, listed: Option<&Content>) -> Option<Error> {
         (State::Known(Content::File { .. }), Some(Content::File { .. })) => return Some(Error::ChecksumMismatch),
         (State::Known(content), Some(listed)) => (described(&content), listed),
         (State::Other(what), Some(listed)) => (what.into(), listed),
-        (State::Pending { .. } | State::PendingLarge { .. }, _) => unreachable!("no file is left pending"),
+        (State::Pending { .. } | State::Deferred { .. }, _) => unreachable!("no file is left pending"),
     };
     Some(Error::WrongEntry(format!("it is {found}, but the manifest lists {}", described(listed))))
 }

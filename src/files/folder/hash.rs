@@ -1,4 +1,4 @@
-//! Hashing a folder's files. Small ones share threads and lanes, and large ones get every thread in turn.
+//! Hashing a folder's files. The short files of a batch share the vector lanes.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
@@ -18,24 +18,23 @@ use crate::files::lists::manifest::Content;
 use crate::files::warning::{Concern, Warnings};
 use crate::{Engine, Result};
 
-/// Files that one thread takes at a time.
-const BATCH: usize = 32;
-
 /// Leaves no file pending.
 pub(super) fn hash_all(folder: &Folder, all: &mut [Found], warnings: &mut Warnings) -> Result<()> {
     let (root, unwatched) = (Dir::open(folder.root)?, Progress::default());
     let hasher = Hasher { folder, progress: folder.progress.unwrap_or(&unwatched), secret_keys: Mutex::default() };
     let opener = || Opener::new(&root, folder.follows_links);
     hasher.progress.expect_files(all.iter().filter(|found| matches!(found.state, State::Pending { .. })).count());
-    schedule::side_by_side(all.chunks_mut(BATCH), |batch| hasher.batch(opener(), batch));
+    schedule::for_each_batch(all, |found| found.state.size(), opener, |opener, batch| hasher.batch(opener, batch));
 
-    let mut opener = opener();
-    for Found { path, state } in all {
-        if let State::PendingLarge { size } = *state {
-            let opened = opener.open(path.as_ref(), size);
+    // Without a manifest, a file's size is known only once it was opened.
+    let mut deferred: Vec<_> = all.iter_mut().filter(|found| matches!(found.state, State::Deferred { .. })).collect();
+    let hash_deferred = |opener: &mut Opener, batch: &mut [&mut Found]| {
+        for Found { path, state } in batch {
+            let opened = opener.open(path.as_ref(), None);
             *state = opened.and_then(|(file, stamp)| hasher.file(path, &file, stamp)).unwrap_or_else(State::failed);
         }
-    }
+    };
+    schedule::for_each_batch(&mut deferred, |found| found.state.size(), opener, hash_deferred);
 
     let mut secret_keys = hasher.secret_keys.into_inner().unwrap_or_else(PoisonError::into_inner);
     secret_keys.sort();
@@ -50,13 +49,15 @@ struct Hasher<'a> {
 }
 
 impl Hasher<'_> {
-    fn batch(&self, mut opener: Opener, batch: &mut [Found]) {
-        let (mut short_files, mut contents) = (Vec::new(), Vec::with_capacity(BATCH * LEAF_BYTES / 2));
+    fn batch(&self, opener: &mut Opener, batch: &mut [Found]) {
+        let (mut short_files, mut contents) = (Vec::new(), Vec::with_capacity(batch.len() * LEAF_BYTES));
         for Found { path, state } in batch {
-            let State::Pending { size } = *state else { continue };
-            *state = match opener.open(path.as_ref(), size) {
+            let State::Pending { size: listed_size } = *state else { continue };
+            *state = match opener.open(path.as_ref(), listed_size) {
                 Err(error) => State::failed(error),
-                Ok((_, stamp)) if schedule::wants_every_thread(stamp.size()) => State::PendingLarge { size },
+                Ok((_, stamp)) if listed_size.is_none() && stamp.size() > schedule::MOST_UNPLANNED_BYTES => {
+                    State::Deferred { size: stamp.size() }
+                }
                 Ok((file, stamp)) if stamp.size() >= LEAF_BYTES as u64 => {
                     self.file(path, &file, stamp).unwrap_or_else(State::failed)
                 }
@@ -75,7 +76,7 @@ impl Hasher<'_> {
             };
         }
 
-        let mut digests = [[0; 64]; BATCH];
+        let mut digests = vec![[0; 64]; short_files.len()];
         let inputs = short_files.iter().map(|(_, place)| &contents[place.clone()]);
         kt256::of_each_short(Engine::current().kernels, inputs, &mut digests);
         self.progress.advance(short_files.len(), (contents.len() - short_files.len()) as u64);

@@ -27,9 +27,9 @@ pub(super) enum State {
     Pending {
         size: Option<u64>,
     },
-    /// The same, and worth every thread.
-    PendingLarge {
-        size: Option<u64>,
+    /// One that turned out to be too large for its batch, and is hashed afterwards.
+    Deferred {
+        size: u64,
     },
     Known(Content),
     /// Something that stays unread, since no manifest can list it or this one does not. This says what.
@@ -40,6 +40,15 @@ pub(super) enum State {
 impl State {
     pub(super) fn failed(error: impl Into<Error>) -> Self {
         Self::Failed(Box::new(error.into()))
+    }
+
+    /// The bytes that are still to be hashed, if that is known.
+    pub(super) fn size(&self) -> Option<u64> {
+        match *self {
+            Self::Pending { size } => size,
+            Self::Deferred { size } => Some(size),
+            _ => None,
+        }
     }
 }
 

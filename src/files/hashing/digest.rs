@@ -1,26 +1,18 @@
-//! The KT256 digest of a file, read in pieces by as many threads as the engine has.
+//! The KT256 digest of a file, from pieces that threads read and hash in any order.
 
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
-use std::sync::atomic::{AtomicIsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::reading::{At, OnPiece, fill};
-use crate::core::backend::Kernels;
+use super::schedule;
+use super::workers::lock;
 use crate::core::xof::kt256::{self, ChainingValue, LEAF_BYTES, Root};
 use crate::files::disk::{FileStamp, Input};
-use crate::secret::Buffer;
 use crate::{Engine, Result};
-
-/// Small enough to stay in a core's own cache between reading and hashing. The system reads
-/// smaller pieces more slowly.
-const PIECE_BYTES: usize = 64 * LEAF_BYTES;
-/// Threads meet after this many pieces, which bounds the results that wait for a slow one.
-const PIECES_IN_A_ROUND: isize = 512;
-/// An input starts with this many smaller pieces on one thread, so that a short one costs little.
-const FIRST_PIECES: isize = 8;
-const FIRST_PIECE_BYTES: usize = 16 * LEAF_BYTES;
 
 /// The 64 bytes of KT256 (RFC 9861) that stand for a file's content in its signature.
 ///
@@ -31,7 +23,8 @@ pub struct FileDigest(pub(crate) kt256::Digest);
 impl FileDigest {
     /// The digest of content in memory.
     pub fn of_bytes(content: &[u8]) -> Self {
-        Self::of_reader(content, |_| ()).expect("reading a slice cannot fail")
+        let read_at = |offset, buffer: &mut [u8]| Ok(fill(&mut &content[offset as usize..], buffer)?);
+        hash_at_offsets(content.len() as u64, &|_, _| Ok(()), read_at).expect("reading a slice cannot fail")
     }
 
     /// The digest of all that `reader` gives. `progress` is told the size of each piece.
@@ -57,32 +50,26 @@ impl FileDigest {
     }
 
     fn of_stream(reader: impl Read + Send, on_piece: OnPiece) -> Result<Self> {
-        let stream = Mutex::new(Some((reader, 0, 0)));
-        hash(on_piece, &|buffer| {
+        // `None` once it has ended or failed.
+        let stream = Mutex::new(Some((reader, 0)));
+        hash(None, on_piece, &|buffer| {
             let mut stream = lock(&stream);
-            let Some((mut reader, index, offset)) = stream.take() else { return Ok(None) };
+            let Some((mut reader, offset)) = stream.take() else { return Ok(None) };
             let length = fill(&mut reader, buffer)?;
-            *stream = (length == buffer.len()).then_some((reader, index + 1, offset + length as u64));
-            Ok(Some(Piece { index, offset, length }))
+            *stream = (length == buffer.len()).then_some((reader, offset + length as u64));
+            Ok(Some(Piece { offset, length }))
         })
     }
 
     /// Pieces are read at offsets and not mapped: a mapped file that shrinks kills the process.
     pub(crate) fn of_regular(file: &File, stamp: &FileStamp, on_piece: OnPiece) -> Result<Self> {
-        let (size, next) = (stamp.size(), Mutex::new((0, 0)));
-        let digest = hash(on_piece, &|buffer| {
-            let (index, offset) = {
-                let mut next = lock(&next);
-                let (index, offset) = *next;
-                *next = (index + 1, offset + buffer.len() as u64);
-                (index, offset)
-            };
-            let Some(left) = size.checked_sub(offset) else { return Ok(None) };
+        let size = stamp.size();
+        let digest = hash_at_offsets(size, on_piece, |offset, buffer| {
             let length = fill(&mut At { file, offset }, buffer)?;
-            if length as u64 != left.min(buffer.len() as u64) {
+            if length as u64 != (size - offset).min(buffer.len() as u64) {
                 stamp.check(file, offset + length as u64)?;
             }
-            Ok(Some(Piece { index, offset, length }))
+            Ok(length)
         })?;
         stamp.check(file, size).map(|()| digest)
     }
@@ -101,94 +88,75 @@ fn counting(progress: impl Fn(u64) + Sync) -> impl Fn(u64, &[u8]) -> Result<()> 
 }
 
 struct Piece {
-    index: u64,
     offset: u64,
     length: usize,
 }
 
-/// Fills a buffer with the next piece. A short piece is the last.
+/// Fills a buffer with the next piece, if there is one. A piece that does not fill it is the last.
 type NextPiece<'a> = &'a (dyn Fn(&mut [u8]) -> Result<Option<Piece>> + Sync);
 
-fn hash(on_piece: OnPiece, next_piece: NextPiece) -> Result<FileDigest> {
-    let engine = Engine::current();
+/// For content that threads can read at the same time. `read_at` gets no offset beyond `size`.
+fn hash_at_offsets(
+    size: u64,
+    on_piece: OnPiece,
+    read_at: impl Fn(u64, &mut [u8]) -> Result<usize> + Sync,
+) -> Result<FileDigest> {
+    let next_offset = AtomicU64::new(0);
+    hash(Some(size), on_piece, &|buffer| {
+        let offset = next_offset.fetch_add(buffer.len() as u64, Relaxed);
+        if offset > size {
+            return Ok(None);
+        }
+        Ok(Some(Piece { offset, length: read_at(offset, buffer)? }))
+    })
+}
+
+fn hash(size: Option<u64>, on_piece: OnPiece, next_piece: NextPiece) -> Result<FileDigest> {
+    let kernels = Engine::current().kernels;
     let mut head = [0; LEAF_BYTES];
     let length = next_piece(&mut head)?.map_or(0, |piece| piece.length);
     on_piece(0, &head[..length])?;
     if length < LEAF_BYTES {
-        return Ok(FileDigest(kt256::of_short(engine.kernels, &head[..length])));
+        return Ok(FileDigest(kt256::of_short(kernels, &head[..length])));
     }
 
-    let tree = Tree { root: Root::new(engine.kernels, &head), waiting: BTreeMap::new(), due: 1, outcome: None };
-    let shared =
-        Shared { kernels: engine.kernels, next_piece, on_piece, tree: Mutex::new(tree), budget: FIRST_PIECES.into() };
-    // On a cache line: some AMD processors copy from the page cache several times slower otherwise.
-    shared.work(&mut Buffer::new(FIRST_PIECE_BYTES));
-    let mut buffers = Vec::new();
-    while lock(&shared.tree).outcome.is_none() {
-        buffers.resize_with(engine.threads(), || Buffer::new(PIECE_BYTES));
-        shared.budget.store(PIECES_IN_A_ROUND, Ordering::Relaxed);
-        engine.for_each(&mut buffers, |buffer| shared.work(buffer));
+    let tree = Mutex::new(Tree { root: Root::new(kernels, &head), waiting: BTreeMap::new(), due: LEAF_BYTES as u64 });
+    let hash_next = |buffer: &mut [u8]| {
+        let Some(Piece { offset, length }) = next_piece(buffer)? else { return Ok(ControlFlow::Break(())) };
+        let is_last = length < buffer.len();
+        let values = kt256::hash_stretch(kernels, &buffer[..length], is_last);
+        lock(&tree).add(offset, values);
+        on_piece(offset, &buffer[..length])?;
+        Ok(if is_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    };
+    let first_error = OnceLock::new();
+    schedule::for_each_buffer(size.map(|size| size - LEAF_BYTES as u64), |buffer| {
+        hash_next(buffer).unwrap_or_else(|error| {
+            first_error.get_or_init(|| error);
+            ControlFlow::Break(())
+        })
+    });
+    match first_error.into_inner() {
+        Some(error) => Err(error),
+        None => Ok(FileDigest(tree.into_inner().unwrap_or_else(PoisonError::into_inner).root.finish())),
     }
-    let tree = shared.tree.into_inner().unwrap_or_else(PoisonError::into_inner);
-    tree.outcome.transpose()?;
-    Ok(FileDigest(tree.root.finish()))
 }
 
-struct Shared<'a> {
-    kernels: Kernels,
-    next_piece: NextPiece<'a>,
-    on_piece: OnPiece<'a>,
-    tree: Mutex<Tree>,
-    /// The pieces left in this round.
-    budget: AtomicIsize,
-}
-
+/// Puts the chaining values of the pieces in order.
 struct Tree {
     root: Root,
-    /// Pieces that were hashed before an earlier one.
+    /// Pieces that were hashed before an earlier one, by their offsets.
     waiting: BTreeMap<u64, Vec<ChainingValue>>,
+    /// The offset of the piece that the root needs next.
     due: u64,
-    /// Set when the input has ended or failed. Pieces in other hands still arrive within the round.
-    outcome: Option<Result<()>>,
-}
-
-impl Shared<'_> {
-    fn work(&self, buffer: &mut [u8]) {
-        while self.budget.fetch_sub(1, Ordering::Relaxed) > 0 {
-            match self.hash_next(buffer) {
-                Ok(true) => {}
-                Ok(false) => {
-                    lock(&self.tree).outcome.get_or_insert(Ok(()));
-                    return;
-                }
-                Err(error) => {
-                    lock(&self.tree).outcome = Some(Err(error));
-                    self.budget.store(0, Ordering::Relaxed);
-                }
-            }
-        }
-    }
-
-    /// Whether there was a piece left.
-    fn hash_next(&self, buffer: &mut [u8]) -> Result<bool> {
-        let Some(Piece { index, offset, length }) = (self.next_piece)(buffer)? else { return Ok(false) };
-        let values = kt256::hash_stretch(self.kernels, &buffer[..length], length < buffer.len());
-        lock(&self.tree).add(index, values);
-        (self.on_piece)(offset, &buffer[..length]).map(|()| true)
-    }
 }
 
 impl Tree {
-    fn add(&mut self, index: u64, values: Vec<ChainingValue>) {
-        self.waiting.insert(index, values);
+    fn add(&mut self, offset: u64, values: Vec<ChainingValue>) {
+        self.waiting.insert(offset, values);
         while let Some(values) = self.waiting.remove(&self.due) {
             self.root.add(&values);
-            self.due += 1;
+            self.due += (values.len() * LEAF_BYTES) as u64;
         }
     }
-}
-
-/// A panic in another thread reaches the caller anyway, when the threads are joined.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,36 +1,44 @@
-//! The one choice between threads for a file and files for a thread.
+//! The scheduler: it cuts the work on files into tasks by bytes, and decides what is worth a thread.
+//!
+//! A large file is many pieces, and a folder's small files go in batches. [`share`] runs the tasks.
 
-use std::sync::OnceLock;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::workers::share;
 use crate::Engine;
+use crate::core::xof::kt256::LEAF_BYTES;
 use crate::files::disk::Place;
+use crate::secret::Buffer;
 
-/// Above this size, the threads gain more from sharing a file than from taking one each.
-const LARGE_FILE: u64 = 4 << 20;
-/// Results are reported after this many files or bytes.
-const GROUP_FILES: usize = 256;
-const GROUP_BYTES: u64 = 256 << 20;
-/// A file costs about as much as hashing this many more bytes would; a thread as much as four files.
+/// Small enough to stay in a core's own cache between reading and hashing, and to let many threads
+/// share a file of a few megabytes.
+const PIECE_BYTES: usize = 32 * LEAF_BYTES;
+/// Less work than this is done sooner without starting a thread.
+const BYTES_WORTH_SHARING: u64 = 512 << 10;
+/// Threads meet after this many bytes for each, which bounds the results that wait for a slow one.
+const ROUND_BYTES_PER_THREAD: u64 = 128 << 20;
+
+/// The most files in a batch: enough to fill every back end's lanes several times.
+const BATCH_FILES: u64 = 32;
+const BATCH_BYTES: u64 = 512 << 10;
+/// A file whose size was not known when its batch was made may have this many bytes.
+pub(crate) const MOST_UNPLANNED_BYTES: u64 = 64 << 10;
+
+/// Signing or verifying a file costs about as much as hashing this many more bytes would.
 const FILE_COST: u64 = 64 << 10;
-const THREAD_COST: u64 = 4 * FILE_COST;
-
-pub(crate) fn wants_every_thread(size: u64) -> bool {
-    size > LARGE_FILE
-}
-
-/// Calls `work` for each item, with one of the engine's threads to itself.
-pub(crate) fn side_by_side<I: IntoIterator<IntoIter: Send>>(items: I, work: impl Fn(I::Item) + Sync) {
-    let engine = Engine::current();
-    engine.for_each(items, |item| engine.alone().run(|| work(item)));
-}
+/// Results are reported after at most this many files for each thread.
+const ROUND_FILES_PER_THREAD: usize = 128;
 
 /// How [`for_each_file`] spreads files over the threads of the [`Engine`] in use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Sharing {
-    /// Small files go side by side. A large one, a stream or a folder gets every thread.
+    /// Regular files go side by side, and threads that run out of files help with the large ones.
+    /// A stream or a folder gets every thread.
     BySize,
-    /// All regular files go side by side, for raw signatures and checksums, which threads cannot share.
+    /// The same, for raw signatures and checksums. Threads cannot share such a file, so each gets
+    /// one of its own, however large the files are.
     SideBySide,
     /// Each file gets every thread, and is reported before the next begins, as a signer that asks for a PIN needs.
     InTurn,
@@ -44,37 +52,99 @@ pub fn for_each_file<I: AsRef<Place> + Sync, T: Send + Sync>(
     mut report: impl FnMut(&I, T),
 ) {
     let engine = Engine::current();
-    let shares_a_group = |size: &u64| match sharing {
-        Sharing::BySize => !wants_every_thread(*size),
-        Sharing::SideBySide => true,
-        Sharing::InTurn => false,
-    };
-    let mut files = files.into_iter().map(|file| (size_of(file.as_ref()).filter(shares_a_group), file)).peekable();
-    while let Some((size, first)) = files.next() {
-        let Some(size) = size else {
-            report(&first, work(&first));
-            continue;
-        };
-        let (mut group, mut cost) = (vec![(first, OnceLock::new())], size.saturating_add(FILE_COST));
-        while group.len() < GROUP_FILES
-            && (cost <= GROUP_BYTES || group.len() < engine.threads())
-            && let Some((Some(size), file)) = files.next_if(|(size, _)| size.is_some())
+    let with_cost = |file: I| (cost_beside_others(file.as_ref(), sharing), file);
+    let mut files = files.into_iter().map(with_cost).peekable();
+    while let Some((first_cost, first)) = files.next() {
+        let (mut round, mut cost) = (vec![first], first_cost.unwrap_or(u64::MAX));
+        while first_cost.is_some()
+            && let Some((Some(next_cost), next)) =
+                files.next_if(|(next_cost, _)| next_cost.is_some() && has_room(round.len(), cost, sharing, &engine))
         {
-            group.push((file, OnceLock::new()));
-            cost = cost.saturating_add(size).saturating_add(FILE_COST);
+            round.push(next);
+            cost = cost.saturating_add(next_cost);
         }
-        let threads = if cost < 2 * THREAD_COST || group.len() == 1 { engine.alone() } else { engine.clone() };
-        threads.run(|| side_by_side(&group, |(file, result)| drop(result.set(work(file)))));
-        for (file, result) in group {
-            report(&file, result.into_inner().expect("each file was worked on"));
+
+        let mut results: Vec<_> = round.iter().map(|_| None).collect();
+        let tasks = round.iter().zip(&mut results);
+        let threads = if cost < BYTES_WORTH_SHARING { engine.alone() } else { engine.clone() };
+        threads.run(|| for_each(tasks, |(file, result)| *result = Some(work(file))));
+        for (file, result) in round.iter().zip(results) {
+            report(file, result.expect("each file was worked on"));
         }
     }
 }
 
-/// `None` for a stream or a folder. A path that cannot be read fails later, with its cause.
-fn size_of(place: &Place) -> Option<u64> {
-    if place.is_standard_stream() {
+/// In bytes, or `None` if it needs a round of its own. A path that cannot be read fails later, with its cause.
+fn cost_beside_others(place: &Place, sharing: Sharing) -> Option<u64> {
+    if sharing == Sharing::InTurn || place.is_standard_stream() {
         return None;
     }
-    place.path().metadata().map_or(Some(0), |metadata| metadata.is_file().then_some(metadata.len()))
+    match place.path().metadata() {
+        Ok(metadata) => metadata.is_file().then(|| metadata.len().saturating_add(FILE_COST)),
+        Err(_) => Some(FILE_COST),
+    }
+}
+
+/// Whether a round with so many `files`, which `cost` so many bytes, can take another.
+fn has_room(files: usize, cost: u64, sharing: Sharing, engine: &Engine) -> bool {
+    // Asking for the number of threads reads several files, so a short command does not.
+    if cost < BYTES_WORTH_SHARING {
+        return true;
+    }
+    let threads = engine.threads_for_files();
+    let leaves_a_thread_idle = sharing == Sharing::SideBySide && files < threads;
+    leaves_a_thread_idle || (files < threads * ROUND_FILES_PER_THREAD && cost < threads as u64 * ROUND_BYTES_PER_THREAD)
+}
+
+/// Calls `work` for each task, on whichever thread is free. Each task should be worth a thread.
+pub(crate) fn for_each<I: Iterator + Send>(tasks: I, work: impl Fn(I::Item) + Sync) {
+    share(tasks, || (), |(), task| work(task));
+}
+
+/// Calls `work` for each batch of a folder's `files`. A batch ends when it has enough files or
+/// enough bytes, as far as their sizes are known. Each thread makes its own `tools`.
+pub(crate) fn for_each_batch<T: Send, Tools>(
+    mut files: &mut [T],
+    size_of: impl Fn(&T) -> Option<u64>,
+    new_tools: impl Fn() -> Tools + Sync,
+    work: impl Fn(&mut Tools, &mut [T]) + Sync,
+) {
+    let mut batches = Vec::new();
+    while !files.is_empty() {
+        let (mut length, mut cost) = (0, 0);
+        while length < files.len() && cost < BATCH_BYTES {
+            cost += size_of(&files[length]).unwrap_or(0).clamp(BATCH_BYTES / BATCH_FILES, BATCH_BYTES);
+            length += 1;
+        }
+        batches.extend(files.split_off_mut(..length));
+    }
+    share(batches.into_iter(), new_tools, work);
+}
+
+/// Calls `work` with a buffer for the next piece of an input, until it says that the input has ended.
+/// The buffer holds whole leaves, or else more than the `size` of the input, which a stream does not have.
+pub(super) fn for_each_buffer(size: Option<u64>, work: impl Fn(&mut [u8]) -> ControlFlow<()> + Sync) {
+    // The last piece is the one that does not fill its buffer, so it may be empty.
+    let most_bytes = size.map_or(u64::MAX, |size| size.saturating_add(1));
+    // On a cache line: some AMD processors copy from the page cache several times slower otherwise.
+    let new_buffer = || Buffer::new(most_bytes.min(PIECE_BYTES as u64) as usize);
+    let has_ended = AtomicBool::new(false);
+    let run_round = |engine: &Engine, bytes: u64| {
+        let round = (0..bytes.min(most_bytes).div_ceil(PIECE_BYTES as u64)).take_while(|_| !has_ended.load(Relaxed));
+        engine.run(|| {
+            share(round, new_buffer, |buffer, _| {
+                if work(buffer).is_break() {
+                    has_ended.store(true, Relaxed);
+                }
+            });
+        });
+    };
+
+    let engine = Engine::current();
+    if size.is_none_or(|size| size < BYTES_WORTH_SHARING) {
+        run_round(&engine.alone(), BYTES_WORTH_SHARING);
+    }
+    while !has_ended.load(Relaxed) {
+        run_round(&engine, engine.threads_for_files() as u64 * ROUND_BYTES_PER_THREAD);
+    }
 }
