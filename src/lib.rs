@@ -59,6 +59,7 @@ pub mod kex;
 mod keys;
 mod kind;
 mod secret;
+mod sets;
 
 pub use signature;
 pub use zeroize::Zeroizing;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::engine::Engine;
 use super::polynomial::Factors;
+use super::steps::Step;
 use super::xof::Strength;
 use super::xof::lanes::{self, Job};
 use crate::secret::Buffer;
@@ -44,6 +45,7 @@ pub(crate) struct About {
     pub(crate) status: Status,
     /// Why the status is not "current" or "standard".
     pub(crate) caution: Option<&'static str>,
+    /// What the authors claim for the scheme, and not for its lattice problem alone.
     pub(crate) claimed_security: &'static str,
     pub(crate) identifier: Option<Identifier>,
 }
@@ -53,6 +55,19 @@ pub(crate) struct About {
 pub(crate) enum Identifier {
     BouncyCastle(u32),
     Nist(u32),
+}
+
+/// A problem of learning with errors: find s from A and A·s + e modulo q.
+#[derive(Clone, Copy, Debug)]
+pub struct Lwe {
+    /// The number of entries in s.
+    pub dimension: usize,
+    /// The number of entries in e.
+    pub samples: usize,
+    /// The modulus.
+    pub q: u32,
+    /// The standard deviation of the entries of s and e.
+    pub sigma: f64,
 }
 
 /// The lengths of the packed forms, in bytes.
@@ -108,6 +123,19 @@ pub(crate) trait Scheme: Sync {
 
     /// Its numbers, under the names that its paper gives them.
     fn parameters(&self) -> Vec<(&'static str, f64)>;
+
+    /// The problem of finding the secret key from the public key.
+    fn key_recovery(&self) -> Lwe;
+
+    /// The authors' estimate for that problem alone, where it is another figure than their claim.
+    fn lattice_hardness(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The steps of its operations, for timing.
+    fn steps(&'static self, _: &Engine) -> Vec<Step> {
+        Vec::new()
+    }
 
     /// The crate that computes it, unless this one does.
     fn provider(&self) -> Option<&'static str> {

@@ -72,7 +72,8 @@ impl Algorithm {
         self.scheme().about().caution
     }
 
-    /// The security that the set's authors claim, in words.
+    /// The security that the set's authors claim for the scheme, in words. For qTESLA that is λ in
+    /// the paper's Table 2, which counts quantum attacks, and not the hardness of its lattice problem.
     pub fn claimed_security(self) -> &'static str {
         self.scheme().about().claimed_security
     }

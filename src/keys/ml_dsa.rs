@@ -7,10 +7,12 @@ use libcrux_ml_dsa::{ml_dsa_44, ml_dsa_65, ml_dsa_87};
 
 use crate::Engine;
 use crate::core::scheme::{
-    About, Expansion, Identifier, KeyFlaw, PackedKeys, Scheme, Signed, Signer, Sizes, Status, Streaming, Verifier,
+    About, Expansion, Identifier, KeyFlaw, Lwe, PackedKeys, Scheme, Signed, Signer, Sizes, Status, Streaming, Verifier,
 };
 use crate::secret::{Buffer, leaving_no_trace_within};
 
+const N: u32 = 256;
+const Q: u32 = 8_380_417;
 const CONTEXT: &[u8] = b"";
 /// The crate keeps its matrix and all secret polynomials on the stack.
 const STACK_BYTES: usize = 320 << 10;
@@ -65,8 +67,17 @@ impl<const P: usize, const K: usize, const S: usize> Scheme for Set<P, K, S> {
     }
 
     fn parameters(&self) -> Vec<(&'static str, f64)> {
-        let shared = [("n", 256), ("q", 8_380_417), ("d", 13)];
+        let shared = [("n", N), ("q", Q), ("d", 13)];
         shared.iter().chain(self.parameters).map(|&(name, value)| (name, value.into())).collect()
+    }
+
+    fn key_recovery(&self) -> Lwe {
+        let &[("k", k), ("l", l), ("eta", eta), ..] = self.parameters else {
+            unreachable!("each set starts with these")
+        };
+        // The secrets are uniform in [−η, η].
+        let variance = f64::from(eta * (eta + 1)) / 3.0; // public division
+        Lwe { dimension: (l * N) as usize, samples: (k * N) as usize, q: Q, sigma: variance.sqrt() }
     }
 
     fn provider(&self) -> Option<&'static str> {
@@ -139,6 +150,6 @@ impl<const P: usize, const K: usize, const S: usize> Verifier for Key<P, K, S> {
     }
 }
 
-fn whole<const N: usize>(bytes: &[u8]) -> [u8; N] {
+fn whole<const LENGTH: usize>(bytes: &[u8]) -> [u8; LENGTH] {
     bytes.try_into().expect("its length was checked")
 }

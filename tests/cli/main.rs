@@ -32,6 +32,7 @@ mod mixups;
 mod ml_dsa;
 mod ordinary_files;
 mod pairs;
+mod params;
 mod passphrases;
 mod people;
 mod policy;

@@ -3,6 +3,7 @@
 
 pub(crate) mod params;
 mod sample;
+pub(crate) mod steps;
 
 #[cfg(test)]
 mod tests;

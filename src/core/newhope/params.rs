@@ -1,6 +1,7 @@
 //! NewHope and its small sibling JarJar.
 
 use crate::core::ring::{self, Ring};
+use crate::core::scheme::Lwe;
 use crate::encoding::bits::Width;
 
 pub(crate) const SEED_BYTES: usize = 32;
@@ -9,12 +10,28 @@ pub(crate) const HINT_WIDTH: Width = Width::unsigned(2);
 
 pub(crate) struct Params {
     pub(crate) name: &'static str,
+    pub(crate) claimed_security: &'static str,
+    /// The cheapest attack in the paper's Table 1, where that is another figure than the claim.
+    pub(crate) lattice_hardness: Option<&'static str>,
     pub(crate) ring: &'static Ring,
     /// Noise is the difference of two sums of k bits.
     pub(crate) k: u32,
 }
 
 impl Params {
+    pub(crate) fn parameters(&self) -> Vec<(&'static str, f64)> {
+        vec![("n", self.ring.n as f64), ("q", self.ring.q.into()), ("k", self.k.into()), ("sigma", self.sigma())]
+    }
+
+    /// The paper's Section 6.3 gives the attacker 2n samples.
+    pub(crate) fn key_recovery(&self) -> Lwe {
+        Lwe { dimension: self.ring.n, samples: 2 * self.ring.n, q: self.ring.q, sigma: self.sigma() }
+    }
+
+    fn sigma(&self) -> f64 {
+        (0.5 * f64::from(self.k)).sqrt()
+    }
+
     /// Alice's message: b̂, then the seed of â.
     pub(crate) const fn offer_bytes(&self) -> usize {
         VALUE_WIDTH.bytes(self.ring.n) + SEED_BYTES
@@ -26,6 +43,13 @@ impl Params {
     }
 }
 
-pub(crate) static NEWHOPE: Params = Params { name: "NewHope", ring: &ring::NEWHOPE, k: 16 };
+pub(crate) static NEWHOPE: Params = Params {
+    name: "NewHope",
+    claimed_security: "at least 128 quantum bits",
+    lattice_hardness: Some("255 quantum bits"),
+    ring: &ring::NEWHOPE,
+    k: 16,
+};
 
-pub(crate) static JARJAR: Params = Params { name: "JarJar", ring: &ring::JARJAR, k: 24 };
+pub(crate) static JARJAR: Params =
+    Params { name: "JarJar", claimed_security: "118 quantum bits", lattice_hardness: None, ring: &ring::JARJAR, k: 24 };

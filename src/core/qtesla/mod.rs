@@ -10,6 +10,7 @@ mod mask;
 pub(crate) mod params;
 mod secrets;
 mod sign;
+mod steps;
 mod verify;
 
 #[cfg(test)]
@@ -18,7 +19,8 @@ mod experiments;
 mod tests;
 
 use super::engine::Engine;
-use super::scheme::{About, Expansion, KeyFlaw, PackedKeys, Prehash, Scheme, Signed, Signer, Sizes, Verifier};
+use super::scheme::{About, Expansion, KeyFlaw, Lwe, PackedKeys, Prehash, Scheme, Signed, Signer, Sizes, Verifier};
+use super::steps::Step;
 use super::xof::lanes::Job;
 use params::Params;
 
@@ -36,13 +38,25 @@ impl Scheme for Params {
             ("n", self.n() as f64),
             ("k", self.k as f64),
             ("q", self.ring.q.into()),
-            ("sigma", f64::from(self.gaussian.sigma_percent) / 100.0), // public division
+            ("sigma", self.sigma()),
             ("h", self.h as f64),
             ("L_E", self.l_e.into()),
             ("L_S", self.l_s.into()),
             ("B", self.b.into()),
             ("d", self.d.into()),
         ]
+    }
+
+    fn key_recovery(&self) -> Lwe {
+        Lwe { dimension: self.n(), samples: self.k * self.n(), q: self.ring.q, sigma: self.sigma() }
+    }
+
+    fn lattice_hardness(&self) -> Option<&'static str> {
+        self.lattice_hardness
+    }
+
+    fn steps(&'static self, engine: &Engine) -> Vec<Step> {
+        steps::all(self, engine.kernels)
     }
 
     fn prehash(&self) -> Option<Prehash> {

@@ -41,6 +41,8 @@ impl Revision {
 #[derive(Clone, Copy)]
 pub(crate) struct Params {
     pub(crate) about: About,
+    /// The authors' estimate for the ring-LWE problem, in their own cost model.
+    pub(crate) lattice_hardness: Option<&'static str>,
     pub(crate) revision: Revision,
     pub(crate) ring: &'static Ring,
     /// The number of polynomials in the public key.
@@ -71,6 +73,10 @@ pub(crate) struct Params {
 impl Params {
     pub(crate) const fn n(&self) -> usize {
         self.ring.n
+    }
+
+    pub(crate) fn sigma(&self) -> f64 {
+        f64::from(self.gaussian.sigma_percent) / 100.0 // public division
     }
 
     pub(crate) const fn arithmetic(&self, kernels: Kernels) -> Arithmetic {
@@ -150,6 +156,10 @@ macro_rules! gaussian {
     }};
 }
 
+/// The authors' claims for the scheme: λ in the paper's Table 2, which counts quantum attacks.
+const LEVEL_I: &str = "95 bits, NIST category 1";
+const LEVEL_III: &str = "160 bits, NIST category 3";
+
 const fn withdrawn(name: &'static str, claimed_security: &'static str, der_arc: u32) -> About {
     let caution = "its authors withdrew it in August 2019, and their security argument never covered it";
     About {
@@ -183,7 +193,8 @@ const fn current(name: &'static str, claimed_security: &'static str, der_arc: u3
 }
 
 pub(crate) static I: Params = Params {
-    about: withdrawn("qTESLA-I", "96 quantum bits", 1),
+    about: withdrawn("qTESLA-I", LEVEL_I, 1),
+    lattice_hardness: Some("96 quantum bits"),
     revision: Revision::Paper,
     ring: &ring::QTESLA_I,
     k: 1,
@@ -203,7 +214,8 @@ pub(crate) static I: Params = Params {
 .with_sizes(1504, 1344, 1376);
 
 pub(crate) static III_SPEED: Params = Params {
-    about: withdrawn("qTESLA-III-speed", "164 quantum bits", 3),
+    about: withdrawn("qTESLA-III-speed", LEVEL_III, 3),
+    lattice_hardness: Some("164 quantum bits"),
     revision: Revision::Paper,
     ring: &ring::QTESLA_III_SPEED,
     k: 1,
@@ -223,7 +235,8 @@ pub(crate) static III_SPEED: Params = Params {
 .with_sizes(3104, 2368, 2848);
 
 pub(crate) static III_SIZE: Params = Params {
-    about: withdrawn("qTESLA-III-size", "166 quantum bits", 2),
+    about: withdrawn("qTESLA-III-size", LEVEL_III, 2),
+    lattice_hardness: Some("166 quantum bits"),
     ring: &ring::QTESLA_III_SIZE,
     gaussian: gaussian!(sigma_percent = 764, rows = 101, limbs = 2 x 64),
     l_e: 910,
@@ -236,7 +249,8 @@ pub(crate) static III_SIZE: Params = Params {
 .with_sizes(2976, 2112, 2720);
 
 pub(crate) static P_I: Params = Params {
-    about: current("qTESLA-p-I", "139 quantum bits", 11),
+    about: current("qTESLA-p-I", LEVEL_I, 11),
+    lattice_hardness: Some("139 quantum bits"),
     revision: Revision::Final,
     ring: &ring::QTESLA_P_I,
     k: 4,
@@ -256,7 +270,8 @@ pub(crate) static P_I: Params = Params {
 .with_sizes(14880, 5224, 2592);
 
 pub(crate) static P_III: Params = Params {
-    about: current("qTESLA-p-III", "279 quantum bits", 12),
+    about: current("qTESLA-p-III", LEVEL_III, 12),
+    lattice_hardness: Some("279 quantum bits"),
     revision: Revision::Final,
     ring: &ring::QTESLA_P_III,
     k: 5,
@@ -276,7 +291,8 @@ pub(crate) static P_III: Params = Params {
 .with_sizes(38432, 12392, 5664);
 
 pub(crate) static P_I_2019: Params = Params {
-    about: superseded("qTESLA-p-I-2019", "123 quantum bits", 4),
+    about: superseded("qTESLA-p-I-2019", LEVEL_I, 4),
+    lattice_hardness: Some("123 quantum bits"),
     revision: Revision::Paper,
     ring: &ring::QTESLA_P_I_2019,
     gaussian: gaussian!(sigma_percent = 850, rows = 79, limbs = 1 x 64),
@@ -286,7 +302,8 @@ pub(crate) static P_I_2019: Params = Params {
 .with_sizes(14880, 5184, 2848);
 
 pub(crate) static P_III_2019: Params = Params {
-    about: superseded("qTESLA-p-III-2019", "247 quantum bits", 5),
+    about: superseded("qTESLA-p-III-2019", LEVEL_III, 5),
+    lattice_hardness: Some("247 quantum bits"),
     revision: Revision::Paper,
     ring: &ring::QTESLA_P_III_2019,
     gaussian: gaussian!(sigma_percent = 850, rows = 112, limbs = 2 x 64),
@@ -304,6 +321,7 @@ pub(crate) static P_III_929: Params = Params {
         claimed_security: "none claimed",
         identifier: None,
     },
+    lattice_hardness: None,
     l_e: 929,
     l_s: 929,
     draws_usually_pass: true,

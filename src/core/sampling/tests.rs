@@ -42,9 +42,11 @@ fn table_sampler_has_the_deviation_of_each_set() {
 
 #[test]
 fn wide_sampler_has_the_deviation_of_each_set_and_the_right_weight_at_zero() {
-    let distributions =
-        tesla::params::ALL.map(|p| p.gaussian).into_iter().chain(tesla_sharp::params::ALL.map(|p| p.gaussian));
-    for (distribution, sigma) in distributions.zip([114.0, 55.0, 134.19, 139.29]) {
+    let sets =
+        [tesla::params::ALL.map(|p| (p.gaussian, p.sigma)), tesla_sharp::params::ALL.map(|p| (p.gaussian, p.sigma))]
+            .concat();
+    assert!(sets.iter().map(|&(_, sigma)| sigma).eq([114.0, 55.0, 134.19, 139.29]));
+    for (distribution, sigma) in sets {
         let mut samples = vec![0; 1 << 20];
         Sampler::new(Kernels::best(), distribution, "test", &[1; 32], b'S', 0).fill(&mut samples);
         let zeros = samples.iter().filter(|&&x| x == 0).count() as f64;

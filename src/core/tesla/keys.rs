@@ -31,20 +31,24 @@ pub(super) fn packed_s_and_e<'a>(p: &Params, secret: &'a [u8]) -> (&'a [u8], &'a
     secret[HASH_BYTES..].split_at(SECRET_WIDTH.bytes(p.n * p.n))
 }
 
+/// The first `height` rows of S or of E, as `tag` says.
+pub(super) fn draw_rows(p: &Params, engine: &Engine, seed: &[u8; 32], tag: u8, height: usize) -> Buffer<i16> {
+    let kernels = engine.kernels;
+    let mut rows = Buffer::new(height * p.n);
+    engine.for_each(rows.chunks_mut(p.n).enumerate(), |(i, row)| {
+        let mut sampler = Sampler::new(kernels, p.gaussian, p.about.name, seed, tag, i);
+        sampler.fill(row);
+        // A row that fails is thrown away, and every key's rows pass.
+        while tag == b'E' && !check_row(p, kernels, row).declassify_none() {
+            sampler.fill(row);
+        }
+    });
+    rows
+}
+
 pub(super) fn generate(p: &Params, engine: &Engine, seed: &[u8; 32]) -> PackedKeys {
     let kernels = engine.kernels;
-    let draw = |tag: u8, height: usize| {
-        let mut rows = Buffer::new(height * p.n);
-        engine.for_each(rows.chunks_mut(p.n).enumerate(), |(i, row)| {
-            let mut sampler = Sampler::new(kernels, p.gaussian, p.about.name, seed, tag, i);
-            sampler.fill(row);
-            // A row that fails is thrown away, and every key's rows pass.
-            while tag == b'E' && !check_row(p, kernels, row).declassify_none() {
-                sampler.fill(row);
-            }
-        });
-        transpose(&rows, height, p.n)
-    };
+    let draw = |tag: u8, height: usize| transpose(&draw_rows(p, engine, seed, tag, height), height, p.n);
     let secrets = Secrets { s: draw(b'S', p.n), e: draw(b'E', p.m) };
 
     let mut secret = Buffer::new(p.packed_sizes().secret_key);

@@ -5,13 +5,15 @@ mod keys;
 mod matrix;
 pub(crate) mod params;
 mod sign;
+mod steps;
 mod verify;
 
 #[cfg(test)]
 mod tests;
 
 use super::engine::Engine;
-use super::scheme::{About, Expansion, KeyFlaw, PackedKeys, Scheme, Signer, Sizes, Verifier};
+use super::scheme::{About, Expansion, KeyFlaw, Lwe, PackedKeys, Scheme, Signer, Sizes, Verifier};
+use super::steps::Step;
 use params::Params;
 
 impl Scheme for Params {
@@ -28,12 +30,21 @@ impl Scheme for Params {
             ("n", self.n as f64),
             ("m", self.m as f64),
             ("q", self.q.into()),
+            ("sigma", self.sigma),
             ("omega", self.weight as f64),
             ("L", self.l.into()),
             ("B", params::B.into()),
             ("U", self.u.into()),
             ("d", self.rounding().d.into()),
         ]
+    }
+
+    fn key_recovery(&self) -> Lwe {
+        Lwe { dimension: self.n, samples: self.m, q: self.q as u32, sigma: self.sigma }
+    }
+
+    fn steps(&'static self, engine: &Engine) -> Vec<Step> {
+        steps::all(self, engine.kernels)
     }
 
     fn generate(&'static self, engine: &Engine, seed: &[u8; 32]) -> PackedKeys {

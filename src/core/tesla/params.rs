@@ -24,6 +24,8 @@ pub(crate) struct Params {
     pub(crate) m: usize,
     /// q is a little below 2^q_bits.
     pub(crate) q: i32,
+    /// σ, the standard deviation of `gaussian`.
+    pub(crate) sigma: f64,
     pub(crate) gaussian: Distribution,
     /// ω, the number of nonzero entries in a challenge.
     pub(crate) weight: usize,
@@ -73,6 +75,7 @@ pub(crate) static TESLA_416: Params = Params {
     n: 416,
     m: 800,
     q: (1 << 27) - 39,
+    sigma: 114.0,
     gaussian: Distribution::with_sigma(114, 135),
     weight: 20,
     u: 7138,
@@ -86,6 +89,7 @@ pub(crate) static TESLA_768: Params = Params {
     n: 768,
     m: 1376,
     q: (1 << 28) - 57,
+    sigma: 55.0,
     gaussian: Distribution::with_sigma(55, 65),
     weight: 39,
     u: 4809,

@@ -10,7 +10,8 @@ use crate::core::values::widen;
 use crate::core::xof::{self, Strength};
 use crate::secret::{Buffer, Flaws, declassify_bytes};
 
-pub(crate) fn generate(p: &Params, kernels: Kernels, seed: &[u8; 32]) -> PackedKeys {
+/// s, e₁ and e₂.
+pub(super) fn draw_secrets(p: &Params, kernels: Kernels, seed: &[u8; 32]) -> Buffer<i16> {
     let mut s_and_e = Buffer::new(3 * p.n());
     for (f, (tag, i)) in s_and_e.chunks_mut(p.n()).zip([(b'S', 0), (b'E', 0), (b'E', 1)]) {
         let mut sampler = Sampler::new(kernels, p.gaussian, p.about.name, seed, tag, i);
@@ -20,6 +21,11 @@ pub(crate) fn generate(p: &Params, kernels: Kernels, seed: &[u8; 32]) -> PackedK
             sampler.fill(f);
         }
     }
+    s_and_e
+}
+
+pub(crate) fn generate(p: &Params, kernels: Kernels, seed: &[u8; 32]) -> PackedKeys {
+    let s_and_e = draw_secrets(p, kernels, seed);
     let mut secret = Buffer::new(p.packed_sizes().secret_key);
     let rho = kernels.pack_into(&widen(&s_and_e), p.secret_width, &mut secret);
     xof::shake(kernels, Strength::Bits256, &[p.about.name.as_bytes(), seed, b"A"], rho);

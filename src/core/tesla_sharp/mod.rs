@@ -3,13 +3,15 @@
 pub(crate) mod keys;
 pub(crate) mod params;
 pub(crate) mod sign;
+mod steps;
 mod verify;
 
 #[cfg(test)]
 mod tests;
 
 use super::engine::Engine;
-use super::scheme::{About, Expansion, KeyFlaw, PackedKeys, Scheme, Signer, Sizes, Verifier};
+use super::scheme::{About, Expansion, KeyFlaw, Lwe, PackedKeys, Scheme, Signer, Sizes, Verifier};
+use super::steps::Step;
 use params::Params;
 
 impl Scheme for Params {
@@ -25,11 +27,20 @@ impl Scheme for Params {
         vec![
             ("n", self.n() as f64),
             ("q", self.ring.q.into()),
+            ("sigma", self.sigma),
             ("omega", self.weight as f64),
             ("B", self.b.into()),
             ("U", self.u.into()),
             ("d", self.d.into()),
         ]
+    }
+
+    fn key_recovery(&self) -> Lwe {
+        Lwe { dimension: self.n(), samples: 2 * self.n(), q: self.ring.q, sigma: self.sigma }
+    }
+
+    fn steps(&'static self, engine: &Engine) -> Vec<Step> {
+        steps::all(self, engine.kernels)
     }
 
     fn generate(&'static self, engine: &Engine, seed: &[u8; 32]) -> PackedKeys {

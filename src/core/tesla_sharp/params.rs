@@ -13,6 +13,8 @@ pub(crate) const SEED_BYTES: usize = 32;
 pub(crate) struct Params {
     pub(crate) about: About,
     pub(crate) ring: &'static Ring,
+    /// σ, the standard deviation of `gaussian`.
+    pub(crate) sigma: f64,
     pub(crate) gaussian: Distribution,
     /// ω, the number of nonzero coefficients in a challenge.
     pub(crate) weight: usize,
@@ -83,6 +85,7 @@ const fn research(name: &'static str, claimed_security: &'static str) -> About {
 pub(crate) static I: Params = Params {
     about: research("TESLA#-I", "128 classical bits, 64 quantum bits"),
     ring: &ring::TESLA_SHARP_I,
+    sigma: 134.19,
     gaussian: Distribution::binary(158).cut_at(1023),
     weight: 19,
     d: 24,
@@ -96,6 +99,7 @@ pub(crate) static I: Params = Params {
 pub(crate) static II: Params = Params {
     about: research("TESLA#-II", "256 classical bits, 128 quantum bits"),
     ring: &ring::TESLA_SHARP_II,
+    sigma: 139.29,
     gaussian: Distribution::binary(164),
     weight: 37,
     d: 26,
