@@ -37,11 +37,18 @@ fn without_idle_options(command: Command) -> Command {
     let unlocks = matches!(&*name, "keygen" | "sign" | "pubkey" | "passwd" | "import" | "export");
     let hide_if_idle = |option: Arg| match option.get_id().as_str() {
         "passphrase_file" => option.hide(!unlocks),
-        "threads" => option.hide(!unlocks && !matches!(&*name, "verify" | "manifest" | "bench")),
+        "backend" if name == "bench" => in_short_help(option, "CPU implementation to time, or all"),
+        "threads" if name == "bench" => in_short_help(option, "Let each operation use N threads [default: 1]"),
+        "threads" => option.hide(!unlocks && !matches!(&*name, "verify" | "manifest")),
         "backend" => option.hide(matches!(&*name, "params" | "completions")),
         _ => option,
     };
     command.mut_args(hide_if_idle).mut_subcommands(without_idle_options)
+}
+
+/// For a global option that matters as much as the command's own.
+fn in_short_help(option: Arg, help: &'static str) -> Arg {
+    option.hide_short_help(false).help_heading(None).help(help)
 }
 
 #[test]

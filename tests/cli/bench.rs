@@ -6,7 +6,7 @@ use crate::sandbox::{Sandbox, saved_forms};
 
 const QUICK: &str = "qtesla bench -a I --iterations 9";
 
-fn results(s: &Sandbox, command: &str) -> Vec<Value> {
+pub fn results(s: &Sandbox, command: &str) -> Vec<Value> {
     s.ok(&format!("{command} --json")).json()[0]["results"].as_array().unwrap().clone()
 }
 
@@ -71,9 +71,9 @@ fn table_keeps_its_first_columns_and_csv_has_the_names_of_json() {
     s.ok(&format!("{QUICK} --json > before"));
     for options in ["", "-a p-III-2019 -a ML-DSA-87 --backend all --baseline before"] {
         let table = s.ok(&format!("{QUICK} {options}")).stdout;
-        assert!(table.lines().skip(1).all(|line| line.len() <= 100), "{table}");
         let headings = Vec::from_iter(table.lines().nth(1).unwrap().split_whitespace());
         assert_eq!(headings[..5], ["algorithm", "operation", "median", "average", "iterations"]);
+        assert!(["spread", "microseconds", "attempts", "per_second"].iter().all(|it| headings.contains(it)), "{table}");
         assert_eq!(headings.contains(&"speedup") && headings.contains(&"backend"), !options.is_empty());
 
         let (csv, objects) =
@@ -104,6 +104,9 @@ fn baseline_of_the_first_release_gives_averages_for_signing_and_medians_otherwis
         let earlier =
             |it: &Value, figure: &str| (it["speedup"].as_f64().unwrap() * it[figure].as_f64().unwrap() / 1e9).round();
         assert_eq!((&keygen["speedup"], earlier(sign, "average"), earlier(verify, "median")), (&Value::Null, 3.0, 1.0));
+        assert!(
+            ["speedup_low", "speedup_high", "within_noise"].iter().all(|key| verify.get(key) == Some(&Value::Null))
+        );
     }
     s.ok(&compare).says("another processor: Abacus");
     s.ok(&compare.replace("-a I", "-a p-I")).says("no row");
@@ -182,4 +185,112 @@ fn rows_of_ml_dsa_have_their_caveat_in_the_table_and_the_plot() {
     assert!(table.lines().all(|line| line.starts_with("ML-DSA") == line.ends_with(" *")), "{table}");
     assert!([table, s.read("speed.svg")].iter().all(|text| text.contains("* ML-DSA is slower here")));
     s.ok("qtesla bench -a I --iterations 1").never_shows("*");
+}
+
+#[test]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+fn core_clock_changes_the_unit_of_results_and_samples_but_not_of_seconds() {
+    let s = Sandbox::empty();
+    let run = "qtesla bench -a JarJar --iterations 1";
+    let report = s.ok(&format!("{run} --clock core --json --samples s.csv | tee core.json")).json().remove(0);
+    assert_eq!(report["unit"], "core cycles");
+    // With one timing for each of three operations, core_hz is the middle one of their three readings.
+    let hz = |it: &Value| 1e6 * it["median"].as_f64().unwrap() / it["microseconds"].as_f64().unwrap();
+    let mut readings = Vec::from_iter(report["results"].as_array().unwrap().iter().map(hz));
+    readings.sort_by(f64::total_cmp);
+    assert!((readings[1] / report["core_hz"].as_f64().unwrap() - 1.0).abs() < 0.01, "{report}");
+    assert!(s.read("s.csv").contains(&format!(",offer,1,{}\n", report["results"][0]["median"])));
+
+    assert!(s.ok(&format!("{run} --json | tee counter.json")).json()[0]["core_hz"].is_u64());
+    assert!(s.ok(run).stdout.lines().next().unwrap().contains("core clock at "));
+    s.ok(&format!("{run} --clock core --baseline core.json"));
+    s.refuses(&format!("{run} --baseline core.json"), 3, "use --clock core").prints("");
+    s.refuses(&format!("{run} --clock core --baseline counter.json"), 3, "use --clock counter").prints("");
+    s.refuses(&format!("{run} --clock wall"), 2, "counter, core");
+}
+
+#[test]
+fn per_second_comes_from_the_average_and_follows_the_old_columns() {
+    let s = Sandbox::empty();
+    let report = s.ok(&format!("{QUICK} --json | tee before")).json().remove(0);
+    for it in report["results"].as_array().unwrap() {
+        let expected = report["counter_hz"].as_f64().unwrap() / it["average"].as_f64().unwrap();
+        assert!((it["per_second"].as_f64().unwrap() - expected).abs() < 0.001, "{it}");
+    }
+    let old = "algorithm,backend,operation,threads,iterations,median,average,minimum,lower_quartile,upper_quartile,\
+               maximum,microseconds,attempts";
+    assert!(s.ok(&format!("{QUICK} --csv")).stdout.starts_with(&format!("{old},per_second,")));
+    assert!(
+        s.ok(&format!("{QUICK} --csv --baseline before")).stdout.starts_with(&format!("{old},speedup,per_second,"))
+    );
+}
+
+#[test]
+fn speedup_is_within_noise_if_its_range_includes_one() {
+    let s = Sandbox::empty();
+    let mut baseline = s.ok(&format!("{QUICK} --json")).json().remove(0);
+    // Whatever today's figures are, they are within the first range, below the second and above the third.
+    let huge = 1u64 << 50;
+    for (row, [low, high]) in [(0, [0, huge]), (2, [huge, 2 * huge]), (4, [0, 1])] {
+        baseline["results"][row]["round_low"] = low.into();
+        baseline["results"][row]["round_high"] = high.into();
+    }
+    s.write("before", baseline.to_string());
+    let compare = format!("{QUICK} --baseline before");
+    let rows = results(&s, &compare);
+    assert_eq!([0, 2, 4].map(|row| &rows[row]["within_noise"]), [true, false, false]);
+
+    let number = |row: usize, key: &str| rows[row][key].as_f64().unwrap();
+    assert!((number(2, "speedup_low") * number(2, "round_high") / huge as f64 - 1.0).abs() < 1e-6);
+    assert!((number(2, "speedup_high") * number(2, "round_low") / huge as f64 - 2.0).abs() < 1e-6);
+    assert!(["speedup_low", "speedup", "speedup_high"].map(|key| number(1, key)).is_sorted());
+
+    assert!(s.ok(&compare).stdout.lines().nth(2).unwrap().ends_with(" yes"));
+    let page = s.ok(&format!("{compare} --markdown")).stdout;
+    assert!(page.contains("| qTESLA-I | \\~") && page.contains("within the noise"), "{page}");
+}
+
+#[test]
+fn baseline_that_was_disturbed_or_had_another_core_clock_gets_a_warning() {
+    let s = Sandbox::empty();
+    let mut baseline = s.ok(&format!("{QUICK} --json")).json().remove(0);
+    let can_measure_core = baseline["core_hz"].is_u64();
+    (baseline["disturbed"], baseline["core_hz"]) = (Value::Null, Value::Null);
+    s.write("quiet", baseline.to_string());
+    s.ok(&format!("{QUICK} --baseline quiet")).never_shows("disturbed the baseline").never_shows("in the baseline");
+
+    (baseline["disturbed"], baseline["core_hz"]) = ("it hailed".into(), 900_000_000_000u64.into());
+    s.write("noisy", baseline.to_string());
+    let ran = s.ok(&format!("{QUICK} --baseline noisy")).says("disturbed the baseline").says("it hailed");
+    if can_measure_core {
+        ran.says("900.00 GHz in the baseline");
+    }
+    baseline["results"][0]["round_low"] = "soon".into();
+    s.write("broken", baseline.to_string());
+    s.refuses(&format!("{QUICK} --baseline broken"), 3, "not the output of qtesla bench --json").prints("");
+}
+
+#[test]
+fn markdown_has_one_row_for_each_set_and_the_method_below() {
+    let s = Sandbox::empty();
+    let page = s.ok("qtesla bench -a I -a ML-DSA-44 -a p-III -a JarJar --iterations 1 --markdown").stdout;
+    let rows = Vec::from_iter(page.lines().filter(|line| line.starts_with("| ")));
+    let names = Vec::from_iter(rows.iter().map(|row| row.split('|').nth(1).unwrap().trim()));
+    assert_eq!(names, ["set", "qTESLA-p-III (default)", "qTESLA-I", "ML-DSA-44 \\*", "set", "JarJar"]);
+    assert_eq!(rows[0], "| set | keygen | sign | verify | sign-prepared | verify-prepared |");
+    assert!(rows[2].matches(") |").count() == 5 && rows[3].ends_with(") | - | - |"), "{page}");
+    let below = page.rsplit_once('|').unwrap().1;
+    assert!(
+        ["- Machine: ", "59 bytes", "rustc 1.", "\\* ML-DSA is slower"].iter().all(|it| below.contains(it)),
+        "{page}"
+    );
+    for other in ["--json", "--csv", "--long"] {
+        s.refuses(&format!("qtesla bench --markdown {other}"), 2, "cannot be used with");
+    }
+}
+
+#[test]
+fn short_help_lists_the_back_end_and_the_threads() {
+    let help = Sandbox::empty().ok("qtesla bench -h").stdout;
+    assert!(help.contains("--backend <") && help.contains("--threads <"), "{help}");
 }

@@ -4,6 +4,7 @@
 mod advice;
 mod bad_files;
 mod bench;
+mod bench_kernels;
 mod checksums;
 mod downloads;
 mod exclusion;

@@ -197,3 +197,35 @@ fn signer_can_ask_for_a_pin_and_ctrl_c_ends_it() {
     terminal.exits(130);
     s.ok("rmdir tmp");
 }
+
+/// The lines that `command` prints to a terminal, which must all fit 100 columns.
+fn lines_on_terminal(s: &Sandbox, command: &str) -> Vec<String> {
+    let screen = Terminal::run(s, &format!("{command} 2> log")).exits(0);
+    assert!(screen.lines().all(|line| line.chars().count() <= 100), "{screen}");
+    screen.lines().map(String::from).collect()
+}
+
+#[test]
+fn bench_gives_a_terminal_one_row_for_each_set_with_the_default_first() {
+    let s = Sandbox::empty();
+    let lines = lines_on_terminal(&s, "qtesla bench -a I -a p-III --iterations 1");
+    let top = lines.iter().position(|line| line.starts_with("set ")).unwrap();
+    assert!(lines[top - 2].starts_with("Median (average) in thousands of ") && lines[top].contains(" keygen "));
+    assert!(lines[top + 1].starts_with("qTESLA-p-III (default) ") && lines[top + 2].starts_with("qTESLA-I "));
+
+    let lines = lines_on_terminal(&s, "qtesla bench -a I --iterations 1 --long");
+    assert!(lines.iter().any(|line| line.starts_with("algorithm ") && line.contains(" per_second")));
+    assert_eq!(lines.iter().filter(|line| line.starts_with("qTESLA-I ")).count(), 5);
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn widest_tables_fit_a_terminal() {
+    let s = Sandbox::empty();
+    lines_on_terminal(&s, "qtesla params");
+    for options in ["", "--kernels", "-a all --backend all", "-a all --backend all --kernels"] {
+        let run = format!("qtesla bench --iterations 1 {options}");
+        lines_on_terminal(&s, &format!("{run} --json > before 2> log; {run} --baseline before"));
+        lines_on_terminal(&s, &format!("{run} --baseline before --long"));
+    }
+}

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use ed25519_dalek::Signer;
 use qtesla::{Algorithm, Engine, SigningKey, kex};
+use serde::Serialize;
 
 use super::counter::time;
 use super::operations::{self, Messages, Operation, numbered};
@@ -50,16 +51,39 @@ pub struct Candidate {
     pub iteration: Iteration,
     /// The key, if the operation signs with one of the library's.
     pub signer: Option<Rc<SigningKey>>,
+    pub kernel: Option<Kernel>,
+}
+
+/// How a step of `--kernels` is timed.
+#[derive(Clone, Copy, Serialize)]
+pub struct Kernel {
+    /// The calls in each timing. The figures are for one of them.
+    pub batch: u32,
+    /// The work that one call does.
+    pub covers: &'static str,
 }
 
 impl Set {
+    pub fn name(self) -> String {
+        match self {
+            Self::Signature(algorithm) => algorithm.to_string(),
+            Self::Exchange(algorithm) => algorithm.to_string(),
+            Self::Ed25519 => ED25519.into(),
+        }
+    }
+
+    /// The crate that computes it, unless this one does.
+    pub fn provider(self) -> Option<&'static str> {
+        match self {
+            Self::Signature(algorithm) => algorithm.provider(),
+            Self::Exchange(_) => None,
+            Self::Ed25519 => Some("ed25519-dalek"),
+        }
+    }
+
     pub fn candidates(self, messages: Messages, engines: &[Engine]) -> Vec<Candidate> {
         let key = if let Self::Signature(algorithm) = self { Some(Rc::new(operations::key(algorithm))) } else { None };
-        let (name, provider) = match self {
-            Self::Signature(algorithm) => (algorithm.to_string(), algorithm.provider()),
-            Self::Exchange(algorithm) => (algorithm.to_string(), None),
-            Self::Ed25519 => (ED25519.into(), Some("ed25519-dalek")),
-        };
+        let provider = self.provider();
         // A peer chooses its own code, runs on one thread, and has no prepared keys.
         let is_peer = provider.is_some();
         let mut candidates = Vec::new();
@@ -73,12 +97,13 @@ impl Set {
                 operations.into_iter().filter(|(name, _)| !(is_peer && name.ends_with("-prepared")))
             {
                 candidates.push(Candidate {
-                    algorithm: name.clone(),
+                    algorithm: self.name(),
                     backend: provider.unwrap_or(engine.backend().name()),
                     threads: if is_peer { 1 } else { engine.threads() },
                     operation,
                     iteration,
                     signer: key.clone().filter(|_| operation.starts_with("sign")),
+                    kernel: None,
                 });
             }
         }

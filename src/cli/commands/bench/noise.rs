@@ -31,8 +31,11 @@ impl Watch {
 /// The sign, if operations that always do the same work took much longer on average than usually.
 /// That also shows a virtual machine's neighbours.
 pub fn in_results(results: &[Measurement]) -> Option<String> {
-    let is_steady = |result: &&Measurement| !result.operation.starts_with("sign") && result.operation != "keygen";
-    let steady = || results.iter().filter(is_steady).map(|result| (result.iterations as f64, result));
+    let is_steady = |result: &&Measurement| {
+        !result.operation.starts_with("sign") && !matches!(result.operation, "keygen" | "sample-gaussian")
+    };
+    let calls = |result: &Measurement| result.iterations as f64 * result.kernel.map_or(1.0, |it| it.batch.into());
+    let steady = || results.iter().filter(is_steady).map(|result| (calls(result), result));
     let total: f64 = steady().map(|(count, result)| count * result.average as f64).sum();
     let usual: f64 = steady().map(|(count, result)| count * result.median as f64).sum();
     let timed_seconds: f64 = steady().map(|(count, result)| count * result.microseconds / 1e6).sum();

@@ -5,7 +5,8 @@
 
 use std::fmt::Write;
 
-use super::results::{CAVEAT, Measurement, Report, distinct};
+use super::method::{self, CAVEAT};
+use super::results::{Measurement, Report, distinct};
 use super::scale::{Scale, short};
 use super::turns::is_averaged;
 use crate::cli::terminal::text::escaped;
@@ -28,22 +29,27 @@ const FAINT: &str = "fill=\"#59636e\" font-size=\"11\"";
 const COLOURS: [&str; 6] = ["#0072b2", "#d55e00", "#009e73", "#aa4499", "#997700", "#555555"];
 
 pub fn draw(report: &Report) -> String {
-    let Report { processor, unit, counter_hz, version, compiler, message_bytes, results, .. } = report;
+    let Report { processor, unit, message_bytes, results, .. } = report;
     let mut svg = Svg { text: String::new(), backends: distinct(results.iter().map(|it| it.backend)), bottom: 8.0 };
-    for operation in distinct(results.iter().map(|it| it.operation)) {
-        let title = format!("{operation}: {} {unit}", if is_averaged(operation) { "average" } else { "median" });
-        svg.panel(&title, &results.iter().filter(|it| it.operation == operation).collect::<Vec<_>>());
+    // Steps of one name share a panel only where they cover the same work.
+    let title = |it: &Measurement| {
+        let figure = if is_averaged(it.operation) { "average" } else { "median" };
+        (format!("{}: {figure} {unit}", it.operation), it.kernel.map(|kernel| kernel.covers))
+    };
+    for panel in distinct(results.iter().map(title)) {
+        svg.panel(&panel.0, panel.1, &results.iter().filter(|it| title(it) == panel).collect::<Vec<_>>());
     }
 
-    let threads = results.iter().map(|it| it.threads).max().unwrap_or(1);
+    let messages = if report.is_of_kernels() { String::new() } else { format!(", messages of {message_bytes} bytes") };
     svg.note("Left is faster, on logarithmic scales. A bar spans the quartiles.");
-    svg.note(&format!("{processor}, counter at {:.2} GHz", *counter_hz as f64 / 1e9));
-    svg.note(&format!("{threads} thread(s), messages of {message_bytes} bytes, qtesla {version}, {compiler}"));
+    svg.note(&format!("{processor}, {}{messages}", method::threads(report)));
+    svg.note(&format!("Unit: {}", method::clocks(report)));
+    svg.note(&method::program(report));
     if results.iter().any(Measurement::has_caveat) {
         svg.note(CAVEAT);
     }
-    if let Some(sign) = &report.disturbed {
-        svg.note(&format!("Other work disturbed this run: {sign}."));
+    if let Some(note) = method::disturbance(report) {
+        svg.note(&note);
     }
 
     let height = svg.bottom + MARGIN;
@@ -63,8 +69,11 @@ struct Svg {
 }
 
 impl Svg {
-    fn panel(&mut self, title: &str, results: &[&Measurement]) {
+    fn panel(&mut self, title: &str, covers: Option<&str>, results: &[&Measurement]) {
         self.label(MARGIN, self.bottom + 18.0, BOLD, title);
+        if let Some(covers) = covers {
+            self.label(WIDTH - MARGIN, self.bottom + 18.0, &format!("{FAINT} text-anchor=\"end\""), covers);
+        }
         let (top, height) = (self.bottom + 26.0, ROW * results.len() as f64);
         let rows = || results.iter().enumerate().map(|(row, it)| (it, top + ROW * (row as f64 + 0.5)));
         let sets = distinct(results.iter().map(|it| &it.algorithm));

@@ -4,21 +4,23 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::candidates::Candidate;
+use super::candidates::{Candidate, Kernel};
+use super::clock::Clock;
 use super::machine::Processor;
 use super::operations::Messages;
 use super::turns::{Sample, ascending, average, quartile};
-use super::{counter, turns};
-
-/// Without it, the comparison would flatter qTESLA. `docs/performance.md` has the figures and the cause.
-pub const CAVEAT: &str = "* ML-DSA is slower here than it need be: code in C is up to twice as fast as this crate.";
+use super::{rounds, turns};
 
 #[derive(Serialize)]
 pub struct Report {
+    #[serde(skip)]
+    pub clock: Clock,
     pub unit: &'static str,
     #[serde(flatten)]
     pub processor: Processor,
     pub counter_hz: u64,
+    /// Null on processors whose core clock cannot be measured.
+    pub core_hz: Option<u64>,
     pub version: &'static str,
     pub compiler: &'static str,
     pub message_bytes: usize,
@@ -44,16 +46,81 @@ pub struct Measurement {
     pub microseconds: f64,
     /// The mean.
     pub attempts: Option<f64>,
-    /// Present with a baseline, and null if that lacks this row.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub speedup: Option<Option<f64>>,
+    /// From the average.
+    pub per_second: f64,
+    /// The range in which the figure to compare very likely lies, by the spread between rounds.
+    pub round_low: Option<u64>,
+    pub round_high: Option<u64>,
+    /// Present with a baseline.
+    #[serde(flatten)]
+    pub speedup: Option<Speedup>,
+    /// Present with `--kernels`.
+    #[serde(flatten)]
+    pub kernel: Option<Kernel>,
+}
+
+/// All are null if the baseline lacks the row, and the last three if either run has too few rounds.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Speedup {
+    pub speedup: Option<f64>,
+    pub speedup_low: Option<f64>,
+    pub speedup_high: Option<f64>,
+    pub within_noise: Option<bool>,
 }
 
 impl Report {
-    pub fn of(candidates: Vec<Candidate>, samples: &[Vec<Sample>], messages: Messages, counter_hz: u64) -> Self {
+    pub fn of(
+        candidates: Vec<Candidate>,
+        samples: &[Vec<Sample>],
+        messages: Messages,
+        clock: Clock,
+        counter_hz: u64,
+    ) -> Self {
         let mut attempts = Attempts::default();
-        let measurement = |(candidate, times): (Candidate, Vec<u64>)| Measurement {
-            attempts: attempts.mean(&candidate, messages, times.len()),
+        let mut results = Vec::new();
+        for (candidate, samples) in candidates.into_iter().zip(samples) {
+            let attempts = attempts.mean(&candidate, messages, samples.len());
+            results.push(Measurement { attempts, ..Measurement::of(candidate, samples, clock, counter_hz) });
+        }
+        Self {
+            clock,
+            unit: clock.unit(),
+            processor: Processor::this(),
+            counter_hz,
+            core_hz: core_hz(samples, counter_hz),
+            version: env!("CARGO_PKG_VERSION"),
+            compiler: env!("QTESLA_COMPILER"),
+            message_bytes: messages.bytes,
+            disturbed: None,
+            results,
+        }
+    }
+
+    pub fn has_baseline(&self) -> bool {
+        self.results.iter().any(|it| it.speedup.is_some())
+    }
+
+    pub fn is_of_kernels(&self) -> bool {
+        self.results.iter().any(|it| it.kernel.is_some())
+    }
+}
+
+/// The median over all turns, to the nearest MHz.
+fn core_hz(samples: &[Vec<Sample>], counter_hz: u64) -> Option<u64> {
+    let turns = samples.iter().flat_map(|samples| samples.chunk_by(|a, b| a.round == b.round));
+    let megahertz = |turn: &[Sample]| Some((turn[0].cycles_per_tick? * counter_hz as f64 / 1e6).round() as u64);
+    let mut readings: Vec<_> = turns.map(megahertz).collect::<Option<_>>()?;
+    readings.sort_unstable();
+    Some(quartile(&readings, 2) * 1_000_000)
+}
+
+impl Measurement {
+    fn of(candidate: Candidate, samples: &[Sample], clock: Clock, counter_hz: u64) -> Self {
+        let times = ascending(samples, clock);
+        let ticks = ascending(samples, Clock::Counter);
+        let typical = turns::typical(candidate.operation, quartile(&times, 2), average(&times));
+        let (round_low, round_high) = rounds::range(candidate.operation, typical, samples, clock).unzip();
+        Self {
             algorithm: candidate.algorithm,
             backend: candidate.backend,
             operation: candidate.operation,
@@ -65,37 +132,26 @@ impl Report {
             lower_quartile: quartile(&times, 1),
             upper_quartile: quartile(&times, 3),
             maximum: quartile(&times, 4),
-            microseconds: ratio(quartile(&times, 2).saturating_mul(1_000_000), counter_hz),
+            microseconds: ratio(quartile(&ticks, 2).saturating_mul(1_000_000), counter_hz),
+            attempts: None,
+            per_second: ratio(counter_hz, average(&ticks)),
+            round_low,
+            round_high,
             speedup: None,
-        };
-        Self {
-            unit: counter::UNIT,
-            processor: Processor::this(),
-            counter_hz,
-            version: env!("CARGO_PKG_VERSION"),
-            compiler: env!("QTESLA_COMPILER"),
-            message_bytes: messages.bytes,
-            disturbed: None,
-            results: candidates.into_iter().zip(samples.iter().map(|it| ascending(it))).map(measurement).collect(),
+            kernel: candidate.kernel,
         }
     }
 
-    /// One line on what was measured with what.
-    pub fn heading(&self) -> String {
-        let Self { processor, unit, counter_hz, version, compiler, .. } = self;
-        let counter = format!("{unit} of the {} at {:.2} GHz", counter::NAME, *counter_hz as f64 / 1e9);
-        let backends = distinct(self.results.iter().map(|it| it.backend));
-        let backend = if let [only] = backends[..] { format!("{only} back end") } else { "several back ends".into() };
-        let threads = self.results.iter().map(|it| it.threads).max().unwrap_or(1);
-        let messages = match self.message_bytes {
-            Messages::USUAL_BYTES => String::new(),
-            bytes => format!(", messages of {bytes} bytes"),
-        };
-        format!("{processor}, {backend}, {threads} thread(s){messages}, {counter}, qtesla {version}, {compiler}")
+    pub fn is_within_noise(&self) -> bool {
+        self.speedup.is_some_and(|it| it.within_noise == Some(true))
     }
-}
 
-impl Measurement {
+    /// Such as `1.31`, or `~1.02` if that is within noise.
+    pub fn marked_speedup(&self) -> Option<String> {
+        let mark = if self.is_within_noise() { "~" } else { "" };
+        Some(format!("{mark}{:.2}", self.speedup?.speedup?))
+    }
+
     pub fn has_caveat(&self) -> bool {
         self.algorithm.starts_with("ML-DSA")
     }

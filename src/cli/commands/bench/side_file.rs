@@ -4,7 +4,7 @@ use std::path::Path;
 
 use qtesla::files::{Limit, Output};
 
-use super::{plot, table};
+use super::{csv, plot};
 use crate::cli::disk::paths::{NO_INPUTS, place, writer};
 use crate::cli::failure::{About, Failure, Outcome};
 
@@ -22,7 +22,7 @@ pub const PLOT: SideFile = SideFile {
 
 pub const SAMPLES: SideFile = SideFile {
     option: "--samples",
-    start: table::SAMPLES_HEADER,
+    start: csv::SAMPLES_HEADER,
     refusal: "it does not hold earlier samples, and would be lost; remove it or choose another name",
 };
 

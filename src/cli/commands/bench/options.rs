@@ -1,0 +1,137 @@
+//! The options of `bench`, and the checks that are made before anything is timed.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::candidates::{Set, Sets};
+use super::clock::{CAN_MEASURE_CORE, Clock};
+use super::operations::Messages;
+use super::results::distinct;
+use super::side_file::{PLOT, SAMPLES};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::terminal::{print, text};
+
+/// Measure the median and average cycles of each operation
+///
+/// sign and verify start from packed keys and keep nothing between calls, as the qTESLA paper
+/// measures. The -prepared operations use a key that was expanded once. Compare those with the
+/// TESLA paper, which stores its matrix A. Signing retries at random, so its average says more than
+/// its median.
+///
+/// Beside a paper, use --clock core. The qTESLA paper's p-I and p-III are the -2019 sets here.
+/// Candidates take turns for 25 rounds, and every run has the same seeds, messages and randomness.
+///
+/// A terminal gets a compact table, and a pipe gets the long one. In the long table, the spread is
+/// half the distance between the quartiles, microseconds is the median, and per_second comes from
+/// the average.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  qtesla bench
+  qtesla bench -a p-III -a ML-DSA-65 -a Ed25519 --plot speed.svg
+  qtesla bench -a NewHope --kernels --backend all --clock core --markdown
+  qtesla bench --backend all --json > before.json
+  qtesla bench --backend all --baseline before.json")]
+pub struct Bench {
+    /// A set, Ed25519, or all; may be repeated [default: the qTESLA sets]
+    #[arg(short, long, value_name = "SET", value_parser = Sets::parse)]
+    algorithm: Vec<Sets>,
+
+    /// Time the steps of each set, such as the NTT, not whole operations
+    ///
+    /// The output says what one call of each step covers. Steps run on one thread, and short ones are
+    /// timed in batches. ML-DSA and Ed25519 come from other crates, and have no steps here.
+    #[arg(long)]
+    pub kernels: bool,
+
+    /// Use core to compare with a paper [default: counter]
+    ///
+    /// The counter ticks at a fixed rate, but the core usually runs faster. Papers turn off Turbo
+    /// Boost, so their cycles are the core's. The core's clock is measured in every round.
+    #[arg(long, value_enum, ignore_case = true, default_value = "counter", hide_default_value = true)]
+    pub clock: Clock,
+
+    /// Time each operation N times [default: as many as fit in 0.25 s]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    pub iterations: Option<u32>,
+
+    /// The length of each message, signed as with --raw
+    #[arg(long, value_name = "N", default_value_t = Messages::USUAL_BYTES as u32)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=1 << 28))]
+    pub message_bytes: u32,
+
+    /// Print the long table, with one row for each operation, on a terminal too
+    #[arg(long, group = "format")]
+    pub long: bool,
+
+    /// Print the compact table as Markdown, with the machine and the method
+    #[arg(long, group = "format")]
+    pub markdown: bool,
+
+    /// Print one JSON object
+    #[arg(long, group = "format")]
+    pub json: bool,
+
+    /// Print the results as CSV, under the JSON's names
+    #[arg(long, group = "format")]
+    pub csv: bool,
+
+    /// Add each result's speedup over an earlier --json, and mark mere noise
+    ///
+    /// A speedup is within noise if the range from speedup_low to speedup_high includes 1. That range
+    /// comes from the spread between the rounds of both runs.
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+
+    /// Write an SVG chart of the results. It may overwrite an earlier one
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Option<PathBuf>,
+
+    /// Write every timing as CSV. It may overwrite earlier samples
+    #[arg(long, value_name = "FILE")]
+    pub samples: Option<PathBuf>,
+}
+
+impl Bench {
+    /// The chosen sets, each once.
+    pub(super) fn sets(&self) -> Vec<Set> {
+        if self.algorithm.is_empty() {
+            return Sets::of_qtesla().0;
+        }
+        distinct(self.algorithm.iter().flat_map(|sets| sets.0.iter().copied()))
+    }
+
+    pub(super) fn check(&self) -> Outcome {
+        if self.clock == Clock::Core && !CAN_MEASURE_CORE {
+            return Err(Failure::usage("--clock core works only on x86-64 and 64-bit ARM; leave it out"));
+        }
+        if self.kernels && self.sets().iter().all(|set| set.provider().is_some()) {
+            return Err(Failure::usage(
+                "--kernels has no steps to time for ML-DSA or Ed25519, which come from other crates; \
+                 choose another set with -a",
+            ));
+        }
+        if self.plot.is_some() && self.plot == self.samples {
+            return Err(Failure::usage("--plot and --samples name the same file"));
+        }
+        if let Some(path) = &self.samples {
+            SAMPLES.check(path)?;
+        }
+        if let Some(path) = self.plot.as_deref() {
+            PLOT.check(path)?;
+            if path.extension().is_some_and(|it| !it.eq_ignore_ascii_case("svg")) {
+                let path = text::Shown(path);
+                print::warning(format_args!(
+                    "{path} will hold SVG, whatever its name; rsvg-convert makes PNG and PDF of that"
+                ));
+            }
+        }
+        if self.kernels && self.message_bytes as usize != Messages::USUAL_BYTES {
+            print::warning("--message-bytes has no effect with --kernels, because no step reads a message");
+        } else if self.message_bytes < 2 {
+            print::warning("so short a message soon repeats itself, and signing then always takes the same attempts");
+        }
+        Ok(())
+    }
+}
