@@ -1,18 +1,24 @@
 # shellcheck shell=bash
 # What the CI scripts share. They expect Rust from rustup, on Debian or Ubuntu for x86-64.
 
+ci_folder=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
+
+# Usage: apt_as_root ARGUMENT... Checks run side by side, and apt does not wait for itself.
+apt_as_root() {
+  local as_root=()
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  flock "$ci_folder/common.sh" "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@"
+}
+
 # Installs those of these Debian packages that are missing.
 need_packages() {
-  local missing=() package as_root=()
+  local missing=() package
   for package in "$@"; do
     dpkg-query -W -f '${Status}' "$package" 2> /dev/null | grep -q 'ok installed' || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
-  [ "$(id -u)" = 0 ] || as_root=(sudo)
-  # Checks run side by side, and apt does not wait for itself.
-  as_root=(flock "${BASH_SOURCE[0]}" "${as_root[@]}")
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" > /dev/null
+  apt_as_root update
+  apt_as_root install -y --no-install-recommends "${missing[@]}" > /dev/null
 }
 
 tools=${QTESLA_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/qtesla}

@@ -2,7 +2,7 @@
 //! On Windows none is held back.
 
 #[cfg(unix)]
-use nix::sys::signal::{self, SigSet, Signal};
+use nix::sys::signal::{SigSet, Signal};
 
 /// Held from a signal's arrival, so that the process does not end in another way first.
 #[cfg(unix)]
@@ -37,35 +37,64 @@ impl Drop for Watch {
     }
 }
 
+/// Every signal that would end the process, and the one for Ctrl-Z.
 #[cfg(unix)]
 fn watched() -> SigSet {
-    SigSet::from_iter([Signal::SIGHUP, Signal::SIGINT, Signal::SIGQUIT, Signal::SIGTERM, Signal::SIGTSTP])
+    use Signal::*;
+    let mut signals = SigSet::all();
+    // These are ignored, or keep a background job off the terminal, or are blocked for good.
+    for other in [SIGCHLD, SIGCONT, SIGURG, SIGWINCH, SIGPIPE, SIGTTIN, SIGTTOU, SIGXFSZ] {
+        signals.remove(other);
+    }
+    signals
 }
 
 /// Each signal does what it would have done, at a safe moment. If it only stops the process, or
 /// is ignored as under `nohup`, the work goes on.
 #[cfg(unix)]
 fn pass_signals_on() {
-    while let Ok(received) = watched().wait() {
+    while let Some(received) = RawSignal::next_of(&watched()) {
         let _arrived = ARRIVED.lock();
         let _no_work = qtesla::files::pause_writing();
-        let _no_child = ends_process(received).then(|| super::child::end_with(received));
-        super::prompt::with_echo(|| {
-            let _ = SigSet::from(received).thread_unblock();
-            let _ = signal::raise(received);
-            let _ = SigSet::from(received).thread_block();
-        });
+        let for_child = Signal::try_from(received.0).unwrap_or(Signal::SIGTERM);
+        let _no_child = received.ends_process().then(|| super::child::end_with(for_child));
+        super::prompt::with_echo(|| received.deliver());
     }
 }
 
+/// A signal's number. `nix` has no names for the real-time signals.
+#[cfg(unix)]
+#[derive(Clone, Copy)]
+struct RawSignal(libc::c_int);
+
 #[cfg(unix)]
 #[allow(unsafe_code)]
-fn ends_process(signal: Signal) -> bool {
-    // SAFETY: all zeros are a valid `sigaction`, and without a new one the call only fills it in.
-    let handler = unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal as libc::c_int, std::ptr::null(), &mut action);
-        action.sa_sigaction
-    };
-    signal != Signal::SIGTSTP && handler != libc::SIG_IGN
+impl RawSignal {
+    fn next_of(signals: &SigSet) -> Option<Self> {
+        let mut number = 0;
+        // SAFETY: both pointers come from references that outlive the call.
+        (unsafe { libc::sigwait(signals.as_ref(), &mut number) } == 0).then_some(Self(number))
+    }
+
+    fn ends_process(self) -> bool {
+        // SAFETY: all zeros are a valid `sigaction`, and without a new one the call only fills it in.
+        let handler = unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(self.0, std::ptr::null(), &mut action);
+            action.sa_sigaction
+        };
+        self.0 != libc::SIGTSTP && handler == libc::SIG_DFL
+    }
+
+    /// Lets it take effect in this thread.
+    fn deliver(self) {
+        let mut alone = *SigSet::empty().as_ref();
+        // SAFETY: `alone` is an initialized set, and the number came from the system.
+        unsafe {
+            libc::sigaddset(&mut alone, self.0);
+            libc::pthread_sigmask(libc::SIG_UNBLOCK, &alone, std::ptr::null_mut());
+            libc::raise(self.0);
+            libc::pthread_sigmask(libc::SIG_BLOCK, &alone, std::ptr::null_mut());
+        }
+    }
 }

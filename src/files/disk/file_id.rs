@@ -24,8 +24,8 @@ impl FileId {
     }
 
     /// Whether `path` still leads to the open `file`.
-    pub(crate) fn still_names(path: &Path, file: &File) -> io::Result<bool> {
-        Ok(Self::of(path) == Some(Self::from_metadata(file.metadata()?)))
+    pub(crate) fn still_names(path: &Path, file: &File) -> bool {
+        file.metadata().is_ok_and(|open| Self::of(path) == Some(Self::from_metadata(open)))
     }
 
     pub(crate) fn of_folder(open: &Dir, _path: impl FnOnce() -> PathBuf) -> io::Result<Self> {

@@ -13,7 +13,7 @@ pub use contents::Contents;
 pub(super) use file_id::FileId;
 pub(super) use input::Input;
 pub use input::Limit;
-pub(super) use output::{Body, Transaction, is_temporary_of};
+pub(super) use output::{Body, Transaction, is_temporary_of, remove_leftovers};
 pub use output::{Notice, Output, Writer, pause_writing};
 pub use place::{Companion, Place};
 pub use stamp::FileStamp;

@@ -6,6 +6,7 @@ mod hash;
 mod opener;
 mod walk;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use std::path::{Path, PathBuf};
 pub(super) use advice::{advice_on, is_renamed_by_github};
 use walk::{Found, State, Walk};
 
-use super::disk::{Companion, Place, paths};
+use super::disk::{self, Companion, Place, paths};
 use super::hashing::Progress;
 use super::lists::manifest::{Entry, Manifest};
 use super::warning::Warnings;
@@ -42,15 +43,16 @@ struct Filter<'a>(AssertUnwindSafe<IsExcluded<'a>>);
 #[derive(Default)]
 pub(super) struct Remarks {
     pub(super) warnings: Warnings,
-    /// Temporary files for its own manifest and signature. They are another signer's, or a killed one's.
-    temporary: Vec<PathBuf>,
+    /// The temporary files of its own manifest and signature, by which of those they belong to.
+    temporary: BTreeMap<PathBuf, Vec<PathBuf>>,
 }
 
 impl Remarks {
-    /// For after a commit. A temporary file that has outlasted ours is a killed signer's, or that of
-    /// one who must start again anyway. Left inside, it would count as added.
-    pub(super) fn swept(self) -> Warnings {
-        self.temporary.iter().for_each(|path| drop(std::fs::remove_file(path)));
+    /// For after a commit. Left inside the folder, a killed signer's files would count as added.
+    pub(super) fn remove_leftovers(self) -> Warnings {
+        for (target, leftovers) in &self.temporary {
+            disk::remove_leftovers(target, leftovers);
+        }
         self.warnings
     }
 }

@@ -186,7 +186,9 @@ impl<'a> Walk<'a> {
         for own in &self.folder.left_out {
             let is_temporary = self.folder.is_being_signed && is_temporary_of(seen.name, own);
             if (is_temporary || has_name(own, seen.name)) && self.is_beside(seen, own)? {
-                self.remarks.temporary.extend(is_temporary.then(|| own.with_file_name(seen.name)));
+                if is_temporary {
+                    self.remarks.temporary.entry(own.clone()).or_default().push(own.with_file_name(seen.name));
+                }
                 return Ok(true);
             }
         }

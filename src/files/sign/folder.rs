@@ -43,6 +43,7 @@ impl PathSigner<'_> {
         let ours = self.signer.sign(&digest, &claims).in_file(root)?;
         let manifest = ManifestFile::at(&place, Some(root), destination.replaces_link);
         let mut warnings = self.writer.commit(|transaction| {
+            transaction.write_streams_first();
             let earlier =
                 if is_kept { manifest.keep(transaction, &text)? } else { manifest.add(transaction, &text)? };
             if self.others.is_some() && earlier == Earlier::Other {
@@ -55,7 +56,7 @@ impl PathSigner<'_> {
             destination.add(transaction, &ours, &digest, self.others)
         })?;
 
-        warnings.merge(remarks.swept());
+        warnings.merge(remarks.remove_leftovers());
         if is_filled(usual.path())
             && !destination.place().is_stream()
             && !usual.is_same_file(destination.place())

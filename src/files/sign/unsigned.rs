@@ -23,7 +23,7 @@ impl Writer {
             check_output_is_not_listed(folder, &manifest)?;
         }
         let mut warnings = self.store(manifest, &place, Some(root))?;
-        warnings.merge(remarks.swept());
+        warnings.merge(remarks.remove_leftovers());
         Ok(warnings)
     }
 

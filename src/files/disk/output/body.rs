@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use super::support::where_supported;
+use super::support;
 use crate::error::InFile;
 use crate::files::disk::Input;
 use crate::{Error, Result};
@@ -43,7 +43,7 @@ impl Spool {
     }
 
     pub(super) fn sync(&self) -> io::Result<()> {
-        where_supported(self.file.sync_all())
+        support::sync(&self.file)
     }
 
     fn rewound(&self) -> io::Result<&File> {

@@ -1,70 +1,135 @@
 //! Taking turns with other processes that write the same file.
 //!
-//! Unix locks the open file. Windows cannot replace a file that is open, so there a second file
-//! stands for its name. On each system the other function does nothing.
+//! The lock is a second file beside the output, which exists only while someone writes. The output
+//! itself cannot be the lock, because Windows and SMB refuse to replace a file that is open.
 
-use std::fs::File;
-use std::io;
-use std::path::Path;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, Weak};
+use std::time::Duration;
 
-/// Held until it is dropped.
-pub(super) struct Lock(#[allow(dead_code, reason = "closing it ends the lock")] Option<File>);
+use super::lock_file::{Attempt, LockFile};
+use super::names;
+use crate::files::disk::FileId;
 
-/// `None` if `path` no longer leads to `file` when its turn has come.
-#[cfg(unix)]
-pub(super) fn by_handle(file: &File, path: &Path, before_waiting: impl FnOnce()) -> io::Result<Option<Lock>> {
-    use std::fs::TryLockError;
+const PAUSE: Duration = Duration::from_millis(10);
+/// How often a lock file may be on its way out before we take it for broken.
+const MOST_SETBACKS: usize = 300;
 
-    use crate::files::disk::FileId;
+/// Held for reading by each thread that has a half-written file.
+static WRITING: RwLock<()> = RwLock::new(());
+/// The lock files of this process. They are owned here, so that [`pause_writing`] can remove them.
+static HELD: Mutex<Vec<Arc<LockFile>>> = Mutex::new(Vec::new());
 
-    let locked = match file.try_lock() {
-        Ok(()) => Ok(()),
-        Err(TryLockError::WouldBlock) => {
-            before_waiting();
-            file.lock()
-        }
-        // NFS says this of a file that could be opened only for reading.
-        Err(TryLockError::Error(error)) if error.raw_os_error() == Some(libc::EBADF) => Ok(()),
-        Err(TryLockError::Error(error)) => Err(error),
-    };
-    super::support::where_supported(locked)?;
-    if FileId::still_names(path, file)? { Ok(Some(Lock(Some(file.try_clone()?)))) } else { Ok(None) }
+fn held() -> MutexGuard<'static, Vec<Arc<LockFile>>> {
+    HELD.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-#[cfg(unix)]
-pub(super) fn by_name(_: &Path, _: impl FnOnce()) -> Lock {
-    Lock(None)
+/// Waits until this process has no half-written file, removes its lock files, and lets no write
+/// begin until the result is dropped. Interrupted writes then start again.
+///
+/// Call it when the program is told to end, from a thread that does no writing.
+pub fn pause_writing() -> impl Sized {
+    let paused = WRITING.write().unwrap_or_else(PoisonError::into_inner);
+    held().clear();
+    paused
 }
 
-#[cfg(windows)]
-pub(super) fn by_handle(_: &File, _: &Path, _: impl FnOnce()) -> io::Result<Option<Lock>> {
-    Ok(Some(Lock(None)))
+/// Makes [`pause_writing`] wait until the result is dropped.
+pub(super) fn delay_pausing() -> impl Sized {
+    WRITING.read().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The system deletes the second file when it is closed, also after a crash. If it cannot be made,
-/// the output is a device or cannot be written either.
-#[cfg(windows)]
-pub(super) fn by_name(path: &Path, before_waiting: impl FnOnce()) -> Lock {
-    use std::os::windows::fs::OpenOptionsExt;
+/// The right to replace one file. It ends when it is dropped, or when writing is paused.
+pub(super) struct Lock {
+    file: Weak<LockFile>,
+    path: PathBuf,
+}
 
-    const DELETE_ON_CLOSE: u32 = 0x0400_0000;
-    const SHARING_VIOLATION: i32 = 32;
-
-    let target = crate::files::disk::paths::file_behind_link(path).unwrap_or_else(|| path.into());
-    let stand_in = target.with_file_name(super::staged::prefix_for(&target) + ".lock");
-
-    let mut options = File::options();
-    options.write(true).create(true).share_mode(0).custom_flags(DELETE_ON_CLOSE);
-    let mut before_waiting = Some(before_waiting);
-    loop {
-        match super::support::patiently(|| options.open(&stand_in)) {
-            Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => {
-                if let Some(announce) = before_waiting.take() {
-                    announce();
+impl Lock {
+    /// Waits for the lock of `target`.
+    pub(super) fn take(target: &Path, waiter: &mut Waiter) -> io::Result<Self> {
+        let (path, mut setbacks) = (names::lock_file_of(target), 0);
+        loop {
+            match Self::attempt(&path)? {
+                Attempt::Taken(lock) => return Ok(lock),
+                Attempt::Busy => {
+                    setbacks = 0;
+                    waiter.wait();
                 }
-                std::thread::sleep(std::time::Duration::from_millis(20));
+                Attempt::Setback(cause) if setbacks == MOST_SETBACKS => return Err(unusable(&path, cause)),
+                Attempt::Setback(_) => {
+                    setbacks += 1;
+                    std::thread::sleep(PAUSE);
+                }
             }
-            other => return Lock(other.ok()),
+        }
+    }
+
+    /// The lock of `target`, if it is free right now.
+    pub(super) fn take_if_free(target: &Path) -> Option<Self> {
+        if let Ok(Attempt::Taken(lock)) = Self::attempt(&names::lock_file_of(target)) { Some(lock) } else { None }
+    }
+
+    fn attempt(path: &Path) -> io::Result<Attempt<Self>> {
+        let _not_paused = delay_pausing();
+        Ok(match LockFile::attempt(path)? {
+            Attempt::Taken(file) => {
+                let file = Arc::new(file);
+                let lock = Self { file: Arc::downgrade(&file), path: path.into() };
+                held().push(file);
+                Attempt::Taken(lock)
+            }
+            Attempt::Busy => Attempt::Busy,
+            Attempt::Setback(cause) => Attempt::Setback(cause),
+        })
+    }
+
+    pub(super) fn is_held(&self) -> bool {
+        self.file.strong_count() > 0
+    }
+
+    /// Names that differ only in letter case share a lock.
+    pub(super) fn covers(&self, target: &Path) -> bool {
+        let other = names::lock_file_of(target);
+        let folder = |path: &Path| FileId::of(crate::files::disk::paths::folder_of(path));
+        other.file_name() == self.path.file_name() && folder(&other) == folder(&self.path)
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        held().retain(|file| Arc::as_ptr(file) != self.file.as_ptr());
+    }
+}
+
+fn unusable(path: &Path, cause: io::Error) -> io::Error {
+    let message = format!(
+        "its lock file {} cannot be used ({cause}); delete that file if no other qtesla is running",
+        path.display()
+    );
+    io::Error::new(ErrorKind::ResourceBusy, message)
+}
+
+/// Pauses between attempts, and announces the first pause.
+pub(super) struct Waiter<'a>(pub(super) Option<&'a dyn Fn()>);
+
+impl Waiter<'_> {
+    pub(super) fn wait(&mut self) {
+        if let Some(announce) = self.0.take() {
+            announce();
+        }
+        std::thread::sleep(PAUSE);
+    }
+}
+
+/// Removes the temporary files that a killed writer of `target` left beside it. It does nothing
+/// while another writer is at work, or if one of them may be the only copy of a lost `target`.
+pub(crate) fn remove_leftovers(target: &Path, leftovers: &[PathBuf]) {
+    let Some(_lock) = Lock::take_if_free(target) else { return };
+    if target.exists() {
+        for leftover in leftovers.iter().filter(|path| **path != names::lock_file_of(target)) {
+            let _ = std::fs::remove_file(leftover);
         }
     }
 }

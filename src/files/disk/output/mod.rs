@@ -7,8 +7,11 @@ mod access;
 mod body;
 mod commit;
 mod lock;
+mod lock_file;
+mod names;
 mod slot;
 mod staged;
+mod step;
 mod support;
 
 use std::collections::HashSet;
@@ -19,8 +22,9 @@ use std::path::Path;
 use access::Role;
 pub(crate) use body::{Body, Spool};
 pub(crate) use commit::Transaction;
-pub use commit::pause_writing;
-pub(crate) use staged::is_temporary_of;
+pub use lock::pause_writing;
+pub(crate) use lock::remove_leftovers;
+pub(crate) use names::is_temporary_of;
 
 use super::place::Reach;
 use super::{FileId, Place, input, paths};

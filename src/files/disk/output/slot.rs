@@ -2,12 +2,13 @@
 
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::access::Role;
-use super::lock::{self, Lock};
+use super::lock::{Lock, Waiter};
+use super::lock_file::is_locked_by_another;
 use super::{Body, Notice, Output, Writer};
-use crate::files::disk::{Contents, Input, Limit, paths};
+use crate::files::disk::{Contents, Input, Limit, paths, pipe};
 use crate::{Error, Result};
 
 pub(crate) struct Slot<'a> {
@@ -15,77 +16,110 @@ pub(crate) struct Slot<'a> {
     pub(super) target: Target,
     /// The file that is there, unless it is empty.
     pub(crate) present: Option<Input>,
-    _turn: Option<Lock>,
+    pub(super) is_locked: bool,
 }
 
 pub(super) enum Target {
     StandardOutput,
     /// A pipe or a device.
     Stream(File),
-    /// There is nothing to lock, so another process may yet be first.
+    /// Nothing is there yet.
     Free,
     File {
         path: PathBuf,
         earlier: Metadata,
-        _lock: Lock,
     },
 }
 
 /// What a transaction does with a place.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Intent {
-    Write,
+    /// It writes, and needs no lock if the name is free, because taking a free name is atomic.
+    Create,
+    Replace,
+    /// It only relies on what is there.
     Keep,
 }
 
 impl<'a> Slot<'a> {
-    pub(super) fn claim(writer: &Writer, output: &'a Output, intent: Intent) -> io::Result<Self> {
-        let mut slot = Self { output, target: Target::StandardOutput, present: None, _turn: None };
-        if !output.place.is_standard_stream() {
-            let path = output.place.path();
-            slot._turn = Some(lock::by_name(path, || (writer.notify)(Notice::Waiting(path))));
-            while !slot.try_claim(writer, intent)? {}
+    /// Waits for its turn, and adds its lock to the transaction's `locks`.
+    pub(super) fn claim(
+        writer: &Writer,
+        output: &'a Output,
+        intent: Intent,
+        locks: &mut Vec<Lock>,
+    ) -> io::Result<Self> {
+        let mut slot = Self { output, target: Target::StandardOutput, present: None, is_locked: false };
+        if output.place.is_standard_stream() {
+            return Ok(slot);
+        }
+        let path = output.place.path();
+        match look_at(writer, output)? {
+            // A secret bound for a regular file takes the other way, to get its mode.
+            Some(found) if output.place.is_standard_output() && !(output.role.is_secret() && found.is_file()) => {
+                return Ok(slot);
+            }
+            Some(found) if !found.is_file() => {
+                return Ok(Self { target: Target::Stream(File::options().write(true).open(path)?), ..slot });
+            }
+            None if intent == Intent::Create => return Ok(Self { target: Target::Free, ..slot }),
+            _ => {}
+        }
+
+        let target = if output.follows_link && path.is_symlink() { path.canonicalize()? } else { path.into() };
+        let announce = || (writer.notify)(Notice::Waiting(path));
+        let mut waiter = Waiter(Some(&announce));
+        if !locks.iter().any(|lock| lock.covers(&target)) {
+            match Lock::take(&target, &mut waiter) {
+                // A manifest in a read-only folder can still get a signature elsewhere.
+                Err(error) if intent == Intent::Keep && is_read_only(&error) => {}
+                taken => locks.push(taken?),
+            }
+        }
+        slot.is_locked = true;
+        while !slot.open(writer, &target, intent)? {
+            waiter.wait();
         }
         Ok(slot)
     }
 
-    /// It is false if another process replaced the file while we waited.
-    fn try_claim(&mut self, writer: &Writer, intent: Intent) -> io::Result<bool> {
-        let (output, path) = (self.output, self.output.place.path());
-        let present = match path.metadata() {
-            Err(error) if error.kind() == ErrorKind::NotFound && path.is_symlink() => {
-                return Err(io::Error::other("it is a link that leads nowhere; remove it or choose another name"));
-            }
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                self.target = Target::Free;
-                return Ok(true);
-            }
-            other => other?,
-        };
-        writer.check_place(output, &present)?;
-        // A secret bound for a regular file takes the other way, to get its mode.
-        if output.place.is_standard_output() && !(output.role.is_secret() && present.is_file()) {
-            return Ok(true);
+    /// Opens what is at `target`, now that it is our turn. It is false if another program has locked that.
+    fn open(&mut self, writer: &Writer, target: &Path, intent: Intent) -> io::Result<bool> {
+        let output = self.output;
+        self.target = Target::Free;
+        match look_at(writer, output)? {
+            None => return Ok(true),
+            Some(found) if !found.is_file() => return Err(crate::files::disk::input::not_regular()),
+            Some(_) => {}
         }
-        if !present.is_file() {
-            self.target = Target::Stream(File::options().write(true).open(path)?);
-            return Ok(true);
-        }
-
-        let target = if output.follows_link && path.is_symlink() { path.canonicalize()? } else { path.into() };
-        // Opening it for writing respects a write protection, and NFS needs it for a lock.
+        // Opening it for writing respects a write protection. A program that is running cannot be opened so.
         let may_be_protected = output.role == Role::RewrittenKey || !output.follows_link || intent == Intent::Keep;
-        let file = match File::options().read(true).write(true).open(&target) {
-            Err(_) if may_be_protected => File::open(&target)?,
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
+        let opened = match File::options().read(true).write(true).open(target) {
+            Err(error) if may_be_protected || error.kind() == ErrorKind::ExecutableFileBusy => File::open(target),
+            other => other,
+        };
+        let file = match opened {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(true),
             other => other?,
         };
-        let Some(_lock) = lock::by_handle(&file, path, || (writer.notify)(Notice::Waiting(path)))? else {
+        if is_locked_by_another(&file)? {
             return Ok(false);
-        };
-        self.target = Target::File { path: target, earlier: file.metadata()?, _lock };
+        }
+        self.target = Target::File { path: target.into(), earlier: file.metadata()? };
         self.present = Some(Input::of_file(file)?).filter(|present| present.length() > 0);
         Ok(true)
+    }
+
+    pub(super) fn write_stream(&self, body: &Body, writer: &Writer) -> Result<()> {
+        let written = if let Target::Stream(stream) = &self.target {
+            pipe::widen(stream);
+            body.write_to(&mut &*stream)
+        } else {
+            (writer.notify)(Notice::Printing);
+            pipe::widen(io::stdout());
+            body.write_to(&mut io::stdout().lock())
+        };
+        written.map_err(|cause| self.output.failure(cause))
     }
 
     /// What is there, which may be nothing. A file too large for a key or signature is refused.
@@ -105,7 +139,7 @@ impl<'a> Slot<'a> {
     }
 
     /// The file that is to be made or replaced, unless this is a stream.
-    pub(super) fn file(&self) -> Option<&std::path::Path> {
+    pub(super) fn file(&self) -> Option<&Path> {
         match &self.target {
             Target::Free => Some(self.output.place.path()),
             Target::File { path, .. } => Some(path),
@@ -120,4 +154,21 @@ impl<'a> Slot<'a> {
             || paths::entry_of(ours.path()).is_some_and(|it| Some(it) == paths::entry_of(theirs.path()));
         self.file().is_some() && !theirs.is_standard_stream() && (ours.is_same_file(theirs) || has_same_name())
     }
+}
+
+/// What is in the place of `output`, if anything. It fails if that must not be written to.
+fn look_at(writer: &Writer, output: &Output) -> io::Result<Option<Metadata>> {
+    let path = output.place.path();
+    match path.metadata() {
+        Ok(found) => writer.check_place(output, &found).map(|()| Some(found)),
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
+        Err(_) if path.is_symlink() => {
+            Err(io::Error::other("it is a link that leads nowhere; remove it or choose another name"))
+        }
+        Err(_) => Ok(None),
+    }
+}
+
+fn is_read_only(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem)
 }

@@ -1,5 +1,6 @@
 //! Telling a file system that lacks a feature, as exFAT, SMB and NFS do, from one that fails.
 
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 
@@ -23,14 +24,35 @@ pub(super) fn where_supported(result: io::Result<()>) -> io::Result<()> {
     result.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
 }
 
-/// Windows denies access to a file for as long as a reader or a virus scanner has it open.
-pub(super) fn patiently<T>(mut operation: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    let retries = if cfg!(windows) { 100 } else { 0 };
-    for _ in 0..retries {
+/// Makes what was written to `file` outlast a power cut, as far as the file system can.
+pub(super) fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        // On macOS that was F_FULLFSYNC, which SMB does not offer.
+        #[cfg(unix)]
+        Err(error) if is_unsupported(&error) => where_supported(rustix::fs::fsync(file).map_err(Into::into)),
+        other => where_supported(other),
+    }
+}
+
+/// Windows and SMB refuse to replace a file while a reader or a virus scanner has it open. This
+/// keeps trying for two seconds.
+pub(super) fn retry_while_in_use<T>(mut operation: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for _ in 0..100 {
         match operation() {
-            Err(error) if error.kind() == ErrorKind::PermissionDenied => std::thread::sleep(Duration::from_millis(20)),
+            Err(error) if may_be_in_use(&error) => std::thread::sleep(Duration::from_millis(20)),
             other => return other,
         }
     }
     operation()
+}
+
+/// Linux deletes the old file after SMB's first refusal. Until that is done, it gives `ENOENT` or `EEXIST`.
+#[cfg(unix)]
+fn may_be_in_use(error: &io::Error) -> bool {
+    matches!(error.raw_os_error(), Some(libc::EACCES | libc::EBUSY | libc::ENOENT | libc::EEXIST | libc::ESTALE))
+}
+
+#[cfg(not(unix))]
+fn may_be_in_use(error: &io::Error) -> bool {
+    error.kind() == ErrorKind::PermissionDenied
 }
