@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
+use qtesla::files::Difference;
 use qtesla::{Code, Error};
 
 use super::terminal::text::Shown;
@@ -67,9 +68,6 @@ impl From<&Error> for Failure {
             Error::WrongName { .. } => {
                 failure().with_remedy("if that is right, give the signed name with --name, or pass --any-name")
             }
-            Error::TooFewSigners { is_within_reach: false, .. } => {
-                failure().with_remedy("lower --threshold, or trust more keys with -p")
-            }
             Error::AmbiguousEntry(_) => failure().with_remedy("say which with --entry"),
             _ => failure(),
         }
@@ -104,8 +102,16 @@ pub fn parts(error: &Error) -> Option<(&Path, &Error)> {
     if let Error::InFile { path, cause, .. } = error { Some((path, cause)) } else { None }
 }
 
-/// For a folder that differs from its manifest, each entry's whole path and its failure.
-pub fn of_entries(error: &Error) -> impl Iterator<Item = (Vec<u8>, Failure)> {
+/// An entry in which a folder differs from its manifest.
+pub struct FailedEntry<'a> {
+    /// With the folder's path before it.
+    pub path: Vec<u8>,
+    pub difference: &'a Difference,
+    pub failure: Failure,
+}
+
+/// There are none unless `error` is about a folder that differs from its manifest.
+pub fn of_entries(error: &Error) -> impl Iterator<Item = FailedEntry<'_>> {
     let (folder, differences) = match parts(error) {
         Some((folder, Error::Differs { differences, .. })) => (folder.components().as_path(), &differences[..]),
         _ => (Path::new(""), &[][..]),
@@ -114,6 +120,6 @@ pub fn of_entries(error: &Error) -> impl Iterator<Item = (Vec<u8>, Failure)> {
     differences.iter().map(move |difference| {
         let path = [folder, if folder.ends_with(b"/") { b"" } else { b"/" }, &difference.path].concat();
         let failure = Failure::from(&difference.cause).with_hint(difference.hint.as_ref()).about(Shown(&path[..]));
-        (path, failure)
+        FailedEntry { path, difference, failure }
     })
 }

@@ -73,6 +73,7 @@ impl Code {
             Io(_) | SizeChanged | ContentChanged | PassphraseRequired | WrongPassphrase | Fault | Randomness(_) => {
                 Self::Unreadable
             }
+            ChangedWhileSigning => Self::Unreadable,
             Unwritable(_) => Self::Unwritable,
             Signer(_) => Self::Signer,
             ReservedMessage | UnknownAlgorithm(_) | Unsupported(_) | InvalidKey(_) | InvalidArgument(_) => {

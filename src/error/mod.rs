@@ -231,6 +231,10 @@ pub enum Error {
     #[error("it was changed while it was being read")]
     ContentChanged,
 
+    /// A file got other content between being read and its signature being written.
+    #[error("it was changed while it was being signed, so the signature was not written")]
+    ChangedWhileSigning,
+
     /// The source of random bytes failed.
     #[error("no random bytes are to be had: {0}")]
     Randomness(String),

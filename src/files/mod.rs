@@ -31,7 +31,7 @@ mod disk;
 mod folder;
 pub(crate) mod format;
 mod hashing;
-mod lists;
+pub(crate) mod lists;
 mod sign;
 mod trust;
 mod verify;

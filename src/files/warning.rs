@@ -53,6 +53,12 @@ pub enum Concern {
     Excluded,
     /// Entries that are missing were passed over, as was asked.
     Missing,
+    /// A signature was written inside a folder whose manifest does not list it.
+    OutdatedManifest,
+    /// A Git LFS pointer was signed in place of the file that it stands for.
+    LfsPointer,
+    /// A manifest or checksum list has a control character that can hide an entry on a terminal.
+    HiddenCharacter,
 }
 
 impl Concern {
@@ -64,6 +70,7 @@ impl Concern {
             EarlierSignature | StraySignature | SecretKey | OutsideLink | NotRevoked | LooseMode | OtherHardLink => {
                 false
             }
+            OutdatedManifest | LfsPointer | HiddenCharacter => false,
             Clutter | SimilarNames | RenamedByGitHub | Nameless | SignatureItself | MalformedManifest => true,
             ManifestAlone | ChecksumsAlone | Excluded | Missing => true,
         }
@@ -100,6 +107,9 @@ impl Concern {
             Self::MalformedManifest => ("nothing will verify against the malformed manifest", ""),
             Self::ManifestAlone | Self::ChecksumsAlone => ("the listed files were not checked, only the list", ""),
             Self::Excluded => ("passed over as excluded, and not vouched for:", ""),
+            Self::OutdatedManifest => ("a file was written inside a signed folder, so", " must be signed again"),
+            Self::LfsPointer => ("a Git LFS pointer was signed, and not the real file:", ""),
+            Self::HiddenCharacter => ("a list can hide an entry from someone who reads it:", ""),
             Self::Missing => ("passed over as missing:", ""),
         }
     }
@@ -156,6 +166,11 @@ impl Warnings {
         self.0.iter()
     }
 
+    /// How many cases of this kind there were.
+    pub fn count_of(&self, concern: Concern) -> usize {
+        self.iter().filter(|warning| warning.concern == concern).map(Warning::count).sum()
+    }
+
     /// Counts the cases of `other` too.
     pub fn merge(&mut self, other: Self) {
         for Warning { concern, signer, example, count } in other.0 {
@@ -163,7 +178,7 @@ impl Warnings {
         }
     }
 
-    pub(super) fn add(&mut self, concern: Concern, example: impl Display) {
+    pub(crate) fn add(&mut self, concern: Concern, example: impl Display) {
         self.count(concern, None, example, 1);
     }
 

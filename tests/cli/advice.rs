@@ -82,7 +82,7 @@ fn file_in_the_place_of_its_folder_is_a_warning_and_a_last_slash_demands_a_folde
     s.ok("rm -r app; cp a app; qtesla verify -q -p k.pub --manifest app.manifest app")
         .says("warning: only one file of the 2");
     s.ok("qtesla verify -p k.pub --manifest app.manifest b").says("note: only one file").never_shows("warning");
-    s.refuses("qtesla verify -p k.pub --manifest app.manifest app/", 3, "Not a directory");
+    s.refuses("qtesla verify -p k.pub --manifest app.manifest app/", 3, "a folder is needed");
 }
 
 #[test]

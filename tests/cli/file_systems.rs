@@ -105,3 +105,71 @@ fn signal_during_a_write_ends_the_run_and_leaves_no_temporary_file() {
         s.ok("qtesla pubkey -k n.key | cmp - n.pub");
     }
 }
+
+#[test]
+#[ignore = "needs strace; .ci/run runs it"]
+fn sync_that_is_not_supported_is_tried_again_in_the_plain_way() {
+    let s = Sandbox::new();
+    s.ok("strace -f -o trace -e trace=fsync -e inject=fsync:error=EOPNOTSUPP:when=1 qtesla sign -k k.key a");
+    s.ok("grep -c 'fsync.* = 0' trace").prints("1\n");
+}
+
+#[test]
+#[ignore = "needs strace; .ci/run runs it"]
+fn stale_nfs_handle_is_retried() {
+    let s = Sandbox::new();
+    s.ok("qtesla keygen -o n");
+    for fault in ["flock:error=ESTALE:when=1", "flock:error=ESTALE:when=2", "/^rename:error=ESTALE:when=1"] {
+        s.ok(&format!(
+            "qtesla sign -k k.key a; {}; qtesla sign -k n.key --append a",
+            with(&format!("-e inject={fault}"))
+        ));
+        s.ok(&format!("qtesla verify -p k.pub -p n.pub --threshold 2 a; {NO_LEFTOVERS}"));
+    }
+}
+
+/// As on SMB, the rename fails and the file that it was to replace is gone.
+#[test]
+#[ignore = "needs strace; .ci/run runs it"]
+fn rename_that_loses_the_old_file_keeps_the_last_copy_and_says_where() {
+    for (command, target, nth, check) in [
+        ("passwd -k k.key --remove", "k.key", 1, "qtesla pubkey -k k.key | cmp - k.pub"),
+        ("sign -k k.key --append a", "a.qsig", 1, "qtesla verify -p k.pub a"),
+        ("sign -k k.key dist", "dist.manifest", 1, "rm dist/new; qtesla verify -p k.pub dist"),
+        ("sign -k k.key dist", "dist.manifest.qsig", 2, "qtesla verify -p k.pub dist"),
+    ] {
+        let s = Sandbox::with_folder();
+        s.run(&format!(
+            "touch dist/new trace
+             strace -f -o trace -e trace=/^rename -e inject=/^rename:error=EIO:delay_enter=500000:when={nth}+ \\
+               qtesla {command} 2> message &
+             until grep -q 'rename.*\"{target}\"' trace; do sleep 0.01; done; rm {target}; wait $!"
+        ))
+        .exits(3);
+        s.ok(&format!("mv \"$(grep -oE '[.]qtesla-[[:alnum:]]+[.]tmp' message)\" {target}; {check}; {NO_LEFTOVERS}"));
+    }
+}
+
+#[test]
+#[ignore = "needs strace; .ci/run runs it"]
+fn listing_a_folder_leaves_the_temporary_file_of_a_signer_at_work() {
+    let s = Sandbox::with_folder();
+    s.ok("qtesla manifest -o dist/m dist; qtesla sign -k k.key dist/m
+          strace -f -o /dev/null -e inject=/^rename:delay_enter=700000 qtesla sign -k k.key dist/m &
+          until compgen -G 'dist/.qtesla-*.tmp'; do sleep 0.01; done; qtesla manifest -o dist/m dist; wait $!");
+    s.ok(&format!("qtesla verify -p k.pub --manifest dist/m dist; {NO_LEFTOVERS}"));
+}
+
+#[test]
+fn lock_file_is_waited_for_while_it_is_locked_and_removed_when_it_is_left_over() {
+    use sha3::Digest;
+    let s = Sandbox::new();
+    let lock = format!(".qtesla-{}.lock", hex::encode(&sha3::Sha3_256::digest("a.qsig")[..8]));
+    s.ok(&format!(
+        "exec 9> {lock}; flock 9; rm a.qsig; qtesla sign -k k.key a 2> log 9>&- &
+         until grep -qs 'waiting .* a.qsig' log; do sleep 0.01; done; test ! -e a.qsig
+         exec 9>&-; wait $!; qtesla verify -p k.pub a; {NO_LEFTOVERS}"
+    ));
+    // These two names have one lock.
+    s.ok("mkdir folder; touch folder/x; timeout 20 qtesla sign -k k.key --manifest M -o m folder");
+}

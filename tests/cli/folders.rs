@@ -172,7 +172,7 @@ fn second_signer_signs_only_what_was_reproduced() {
 #[test]
 fn pattern_over_files_and_subfolders_works_twice() {
     let s = Sandbox::with_folder();
-    s.ok("qtesla sign -k k.key dist/*; ls dist > first; qtesla sign -k k.key dist/*; ls dist | cmp - first")
+    s.ok("rm dist.manifest*; qtesla sign -k k.key dist/*; ls dist > first; qtesla sign -k k.key dist/*; ls dist | cmp - first")
         .never_shows("warning");
     let all_ok = "dist/amd64: OK\ndist/app.tgz: OK\ndist/arm64: OK\ndist/latest: OK\n";
     s.ok("qtesla verify -p k.pub dist/*").prints(all_ok);

@@ -113,13 +113,34 @@ fn kill_leaves_nothing_that_verifies_wrongly_and_the_next_run_mends_it() {
 #[ignore = "needs strace; .ci/run runs it"]
 fn signal_between_the_two_renames_waits_for_the_second() {
     let s = Sandbox::with_folder();
-    s.run(
-        "cp dist.manifest old; touch dist/new
-           strace -D -f -o /dev/null -e inject=/^rename:delay_enter=300000 qtesla sign -k k.key dist &
-           while cmp -s old dist.manifest; do sleep 0.01; done; kill $!; wait $!",
-    )
-    .exits(143);
-    s.ok(&format!("qtesla verify -p k.pub dist; {NO_LEFTOVERS}"));
+    for signal in ["TERM", "USR1", "USR2", "ALRM", "XCPU", "VTALRM", "PROF", "PWR", "ABRT", "RTMAX-3"] {
+        s.ok(&format!(
+            "ulimit -c 0; cp dist.manifest old; echo {signal} > dist/new
+             strace -D -f -o /dev/null -e inject=/^rename:delay_enter=300000 qtesla sign -k k.key dist &
+             while cmp -s old dist.manifest; do sleep 0.01; done; kill -{signal} $!
+             status=0; wait $! || status=$?; test $status = $((128 + $(kill -l {signal})))"
+        ));
+        s.ok(&format!("qtesla verify -p k.pub dist; {NO_LEFTOVERS}"));
+    }
+}
+
+#[test]
+fn signal_ends_a_write_to_a_full_pipe_and_leaves_the_old_files() {
+    for command in ["sign -k k.key -o - dist", "sign -k k.key -o pipe dist", "sign -k k.key -o - a"] {
+        let s = Sandbox::with_folder();
+        s.ok("touch dist/new; mkfifo pipe");
+        let fill_pipe = || {
+            use rustix::fs::{Mode, OFlags};
+            let pipe =
+                rustix::fs::open(s.path("pipe"), OFlags::RDWR | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty());
+            let pipe = pipe.unwrap();
+            rustix::pipe::fcntl_setpipe_size(&pipe, 1 << 20).unwrap();
+            while rustix::io::write(&pipe, &[0; 4096]).is_ok() {}
+            pipe
+        };
+        let _full = fill_pipe();
+        s.refuses(&format!("timeout --preserve-status -k 20 0.4 qtesla {command} > pipe"), 143, "");
+    }
 }
 
 #[test]

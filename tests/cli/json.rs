@@ -44,3 +44,46 @@ fn folder_has_an_object_for_each_entry_that_fails_and_then_its_own() {
     let ran = s.run("echo >> dist/.notes; rm dist/latest; touch dist/new; qtesla verify --json -p k.pub dist").exits(1);
     assert_eq!(ran.codes(), ["dist/.notes:changed", "dist/latest:removed", "dist/new:added", "dist:changed"]);
 }
+
+/// The keys that say what was checked, for each object.
+fn scopes(s: &Sandbox, options: &str) -> Vec<String> {
+    let scope = |object: &serde_json::Value| {
+        let keys = ["kind", "list", "entry", "checked", "missing", "excluded"];
+        keys.map(|key| object.get(key).unwrap().to_string().replace('"', "").replace("null", "-")).join(" ")
+    };
+    s.run(&format!("qtesla verify --json -p k.pub {options}")).json().iter().map(scope).collect()
+}
+
+#[test]
+fn each_object_says_what_was_checked() {
+    let s = Sandbox::with_folder();
+    s.ok("sha256sum a b k.pub > SUMS; (yes '# filler' | head -n 2000; cat dist.manifest) > padded
+          qtesla sign -k k.key SUMS padded; qtesla sign -k k.key --raw a SUMS; cp SUMS BAD; cp a.qsig BAD.qsig
+          mkdir -p half/logs; cp dist/app.tgz half; touch half/logs/{1,2} half/x.log");
+    for (options, expected) in [
+        ("a dist/", &["file - - - - -", "folder dist.manifest - 5 0 0"][..]),
+        ("dist.manifest SUMS padded BAD", &["list - - - - -"; 4]),
+        ("-s dist.manifest.qsig --any-name - < dist.manifest", &["list - - - - -"]),
+        ("--raw a SUMS", &["file - - - - -", "list - - - - -"]),
+        (
+            "--manifest dist.manifest half/app.tgz a",
+            &["entry dist.manifest app.tgz - - -", "entry dist.manifest - - - -"],
+        ),
+        (
+            "--manifest dist.manifest --ignore-missing --exclude logs --exclude '*.log' half/",
+            &["folder dist.manifest - 1 4 2"],
+        ),
+        ("--checksums SUMS a", &["entry SUMS a - - -"]),
+        ("--checksums BAD a", &["list - - - - -", "entry BAD - - - -"]),
+        ("-p gone a dist", &["- - - - - -"; 2]),
+    ] {
+        assert_eq!(scopes(&s, options), expected, "{options}");
+    }
+
+    s.ok("rm b; echo >> dist/.notes; touch dist/new");
+    assert_eq!(scopes(&s, "--checksums SUMS --ignore-missing"), ["entry SUMS a - 1 -", "entry SUMS k.pub - 1 -"]);
+    assert_eq!(
+        scopes(&s, "dist"),
+        ["entry dist.manifest .notes - - -", "entry dist.manifest - - - -", "folder dist.manifest - - - -"]
+    );
+}

@@ -32,7 +32,7 @@ fn output_inside_leaves_itself_out_and_a_redirection_is_refused() {
     );
     s.ok("qtesla verify -p k.pub --manifest dist/M dist");
     for command in ["dist > dist/amd64/out", "dist >> dist/M", "-o /dev/stdout dist > dist/out"] {
-        s.run(&format!("qtesla manifest {command}")).exits(3).says("with -o");
+        s.run(&format!("qtesla manifest {command}")).exits(3).says("standard output goes to this file");
     }
     s.ok("cmp dist/M dist.manifest");
 }

@@ -39,7 +39,7 @@ fn trusted_key_in_a_reason_or_comment_is_a_warning() {
     let s = Sandbox::new();
     let (key, other) = (s.fingerprint("k.pub"), "0".repeat(64));
     for list in
-        [format!("{other} stolen {key} lost"), format!("{other} stolen.{key}"), format!("# revoked keys {key} lost")]
+        [format!("{other} stolen {key} lost"), format!("{other} stolen,{key}"), format!("# revoked keys {key} lost")]
     {
         s.write("revoked", &list);
         s.ok(VERIFY).says_once("is not revoked").says(&key);

@@ -86,7 +86,8 @@ fn json_has_every_field_and_null_for_what_is_absent() {
     });
     assert_eq!(
         lines[0],
-        json!({"file": "a", "verified": true, "error": null, "code": null, "signatures": [signature]})
+        json!({"file": "a", "verified": true, "error": null, "code": null, "signatures": [signature], "kind": "file",
+               "list": null, "entry": null, "checked": null, "missing": null, "excluded": null})
     );
     assert_eq!((&lines[1]["verified"], &lines[1]["signatures"]), (&json!(false), &json!([])));
     assert!(lines[1]["error"].as_str().unwrap().contains("does not match"));

@@ -275,3 +275,32 @@ fn entry_of_a_manifest_stands_for_exactly_its_path() {
     let manifest = PathVerifier::new(&trusted, Policy::default()).manifest(signed.manifest.unwrap()).unwrap();
     assert_eq!(VerifiedList::from(manifest).entries().next().unwrap().place().path(), r"sub\app");
 }
+
+#[test]
+fn demand_that_a_call_cannot_meet_is_an_error() {
+    use qtesla::files::{
+        Claims, ExpectedName, FileSigner, Folder, PathSigner, PathVerifier, Policy, TrustedKeys, Writer,
+    };
+
+    let (scratch, key) = (tempfile::tempdir().unwrap(), crate::key("ML-DSA-44", 1));
+    let (folder, file) = (scratch.path().join("dist"), scratch.path().join("app"));
+    std::fs::create_dir(&folder).unwrap();
+    [&file, &folder.join("app")].iter().for_each(|path| std::fs::write(path, "app").unwrap());
+    let trusted = TrustedKeys::from_armor(key.verifying_key().to_armor()).unwrap();
+    let file_signer = FileSigner::new(&key, qtesla::Randomness::Fresh);
+    let signer = PathSigner::new(&file_signer, Claims::at(7).unwrap());
+    signer.raw_file(&file).unwrap();
+    signer.folder(&Folder::new(&folder)).unwrap();
+    assert!(signer.appending(&trusted).raw_file(&file).is_err());
+
+    let plain = Policy::default();
+    let verifier = PathVerifier::new(&trusted, plain);
+    assert!(verifier.raw_file(&file).is_ok() && verifier.folder(&Folder::new(&folder)).is_ok());
+    let two = 2.try_into().unwrap();
+    let named = Policy::new(ExpectedName::Exactly(b"app"));
+    for policy in [plain.with_threshold(two), plain.with_since(1), plain.with_comment("v1"), named] {
+        assert!(PathVerifier::new(&trusted, policy).raw_file(&file).is_err(), "{policy:?}");
+    }
+    let writer = Writer::default();
+    assert!(verifier.with_copy(scratch.path().join("copy"), &writer).folder(&Folder::new(&folder)).is_err());
+}

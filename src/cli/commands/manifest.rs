@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use qtesla::Code;
-use qtesla::files::{Manifest, Merger, Place, Progress, Warnings};
+use qtesla::files::{Merger, Place, Progress, Warnings};
 
 use crate::cli::context::Context;
 use crate::cli::disk::file_kind::FileKind;
@@ -66,7 +66,11 @@ impl List {
             self.selection
                 .with_folder(root, Some(output), |folder| writer.write_manifest_of(&folder.with_progress(&progress)))
         };
-        Ok(progress::of_files(&progress, || None, || context.wide_engine.run(list))?)
+        let warnings = progress::of_files(&progress, || None, || context.wide_engine.run(list))?;
+        if !self.quiet {
+            self.selection.warn_of_unused_patterns(false);
+        }
+        Ok(warnings)
     }
 
     fn merge_into(&self, output: &Place) -> Outcome<Warnings> {
@@ -74,7 +78,7 @@ impl List {
         self.paths.iter().try_for_each(|path| check_is_not(output, &place(path)).about(path))?;
         let mut merger = Merger::new();
         for path in &self.paths {
-            let part = Manifest::read(place(path))
+            let part = qtesla::internal::read_part(&place(path))
                 .map_err(|error| FileKind::Manifest.mix_up(path, &FileKind::all_at(path)).unwrap_or(error.into()))?;
             if !self.quiet {
                 print::note(format_args!("{}: {}", Shown(path.as_path()), text::entries(part.paths().len())));

@@ -1,13 +1,19 @@
 //! The values of `--exclude`, which are the lines of a `.gitignore`.
 
 use std::ffi::OsString;
+use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use gix_glob::pattern::Case;
 use gix_glob::wildmatch::Mode;
 
 #[derive(Clone)]
-pub struct Pattern(gix_glob::Pattern);
+pub struct Pattern {
+    glob: gix_glob::Pattern,
+    has_matched: Arc<AtomicBool>,
+}
 
 impl Pattern {
     /// Git would pass over a line with a slip, or match nothing with it. Here that is an error.
@@ -30,20 +36,60 @@ impl Pattern {
         if glob.split(|&byte| byte != b'*').filter(|stars| stars.len() > 1).count() > 16 {
             return Err("it has ** more than 16 times");
         }
-        check_is_closed(glob)?;
-        gix_glob::Pattern::from_bytes(line).map(Self).ok_or("it is blank")
+        let example = example_for(glob)?;
+        let pattern = Self::of(line).ok_or("it is blank")?;
+
+        // A ! pattern that does nothing leaves more excluded than was meant.
+        if !pattern.is_negated() && String::from_utf8_lossy(line).trim_start().starts_with('!') {
+            return Err("the ! has white space before it, so it would not negate the pattern; remove the white space");
+        }
+        if pattern.is_negated() && !example.is_some_and(|path| is_entry(&path) && pattern.matches(&path, true)) {
+            return Err("no path can match it; check for a doubled / and for a mistake between [ and ]");
+        }
+        Ok(pattern)
+    }
+
+    fn of(line: &[u8]) -> Option<Self> {
+        gix_glob::Pattern::from_bytes(line).map(|glob| Self { glob, has_matched: Arc::default() })
+    }
+
+    pub fn is_negated(&self) -> bool {
+        self.glob.is_negative()
+    }
+
+    /// Whether it has matched an entry that [`exclude`] was asked about.
+    pub fn has_matched(&self) -> bool {
+        self.has_matched.load(Relaxed)
+    }
+
+    fn matches(&self, path: &[u8], is_folder: bool) -> bool {
+        let name_start = path.iter().rposition(|&byte| byte == b'/').map(|slash| slash + 1);
+        let mode = Mode::NO_MATCH_SLASH_LITERAL;
+        self.glob.matches_repo_relative_path(path.into(), name_start, Some(is_folder), Case::Sensitive, mode)
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.glob.fmt(f)
     }
 }
 
 /// The last pattern that matches decides.
 pub fn exclude(patterns: &[Pattern], path: &Path, is_folder: bool) -> bool {
-    let path = path.as_os_str().as_encoded_bytes();
-    let name_start = path.iter().rposition(|&byte| byte == b'/').map(|slash| slash + 1);
-    let matches = |Pattern(pattern): &&Pattern| {
-        let mode = Mode::NO_MATCH_SLASH_LITERAL;
-        pattern.matches_repo_relative_path(path.into(), name_start, Some(is_folder), Case::Sensitive, mode)
-    };
-    patterns.iter().rfind(matches).is_some_and(|Pattern(pattern)| !pattern.is_negative())
+    let mut is_excluded = None;
+    for pattern in patterns.iter().rev() {
+        let is_of_interest = is_excluded.is_none() || !pattern.has_matched();
+        if is_of_interest && pattern.matches(path.as_os_str().as_encoded_bytes(), is_folder) {
+            pattern.has_matched.store(true, Relaxed);
+            is_excluded.get_or_insert(!pattern.is_negated());
+        }
+    }
+    is_excluded.unwrap_or(false)
+}
+
+fn is_entry(path: &[u8]) -> bool {
+    path.split(|&byte| byte == b'/').all(|component| !matches!(component, b"" | b"." | b".."))
 }
 
 /// Without its line end, and without the spaces before it that no backslash keeps.
@@ -56,28 +102,47 @@ fn without_blank_end(line: &[u8]) -> &[u8] {
     &line[..(end + backslashes % 2).min(line.len())]
 }
 
-fn check_is_closed(mut glob: &[u8]) -> Result<(), &'static str> {
-    let mut is_in_brackets = false;
+/// A path that `glob` matches if it can match any. It is `None` if a `[…]` stands for no character.
+fn example_for(glob: &[u8]) -> Result<Option<Vec<u8>>, &'static str> {
+    let (mut rest, mut example) = (glob.strip_prefix(b"/").unwrap_or(glob), Vec::new());
+    while !matches!(rest, [] | [b'/']) {
+        let (byte, length) = match *rest {
+            [b'\\'] => return Err(LAST_BACKSLASH),
+            [b'\\', escaped, ..] => (Some(escaped), 2),
+            [b'*' | b'?', ..] => (Some(b'x'), 1),
+            [b'[', ..] => {
+                let brackets = &rest[..length_of_brackets(rest)?];
+                let is_matched =
+                    |byte: &u8| gix_glob::wildmatch(brackets.into(), [*byte][..].into(), Mode::NO_MATCH_SLASH_LITERAL);
+                // A dot comes last, since it cannot be a name by itself.
+                ((1..=u8::MAX).filter(|&byte| byte != b'.').chain([b'.']).find(is_matched), brackets.len())
+            }
+            _ => (Some(rest[0]), 1),
+        };
+        example.push(byte);
+        rest = &rest[length..];
+    }
+    Ok(example.into_iter().collect())
+}
+
+const LAST_BACKSLASH: &str = "it ends in a backslash; folders are separated by /";
+
+/// Of the `[…]` that `glob` starts with.
+fn length_of_brackets(glob: &[u8]) -> Result<usize, &'static str> {
+    // A ] that comes first stands for itself.
+    let ([b'[', b'!' | b'^', b']', inside @ ..] | [b'[', b']', inside @ ..] | [_, inside @ ..] | inside) = glob;
+    let mut rest = inside;
     loop {
-        glob = match (glob, is_in_brackets) {
-            ([], false) => return Ok(()),
-            ([], true) => return Err("it has a [ that is not closed; write \\[ for that sign"),
-            ([b'\\'], _) => return Err("it ends in a backslash; folders are separated by /"),
-            ([b'\\', _, rest @ ..], _) => rest,
-            // A ] that comes first stands for itself.
-            ([b'[', b'!' | b'^', b']', rest @ ..] | [b'[', b']', rest @ ..] | [b'[', rest @ ..], false) => {
-                is_in_brackets = true;
-                rest
-            }
-            ([b'[', b':', rest @ ..], true) => match rest.iter().position(|&byte| byte == b']') {
-                Some(end) if rest[..end].ends_with(b":") => &rest[end + 1..],
-                _ => rest,
+        rest = match rest {
+            [] => return Err("it has a [ that is not closed; write \\[ for that sign"),
+            [b'\\'] => return Err(LAST_BACKSLASH),
+            [b'\\', _, after @ ..] => after,
+            [b'[', b':', after @ ..] => match after.iter().position(|&byte| byte == b']') {
+                Some(end) if after[..end].ends_with(b":") => &after[end + 1..],
+                _ => after,
             },
-            ([b']', rest @ ..], true) => {
-                is_in_brackets = false;
-                rest
-            }
-            ([_, rest @ ..], _) => rest,
+            [b']', after @ ..] => return Ok(glob.len() - after.len()),
+            [_, after @ ..] => after,
         };
     }
 }

@@ -1,14 +1,13 @@
 //! The options that say what belongs to a folder.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use qtesla::files::{Folder, Place};
 
-use super::paths;
 use super::patterns::{self, Pattern};
-use crate::cli::failure::Outcome;
+use crate::cli::terminal::print;
 
 #[derive(Args)]
 pub struct Selection {
@@ -25,18 +24,31 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn check_has_folder(&self, files: &[PathBuf]) -> Outcome {
-        let given = [("--exclude", !self.exclude.is_empty()), ("--follow-links", self.follow_links)];
-        given
-            .iter()
-            .filter(|(_, is_given)| *is_given)
-            .try_for_each(|(option, _)| paths::check_has_folder(option, files))
+    /// One of these options, if any was given.
+    pub fn option_given(&self) -> Option<&'static str> {
+        if self.exclude.is_empty() { self.follow_links.then_some("--follow-links") } else { Some("--exclude") }
     }
 
     /// Calls `work` with the folder at `root`, as these options see it.
     pub fn with_folder<T>(&self, root: &Path, manifest: Option<&Place>, work: impl FnOnce(Folder) -> T) -> T {
         let is_excluded = |path: &Path, is_folder| patterns::exclude(&self.exclude, path, is_folder);
-        let folder = manifest.into_iter().fold(Folder::new(root), Folder::with_manifest).excluding(&is_excluded);
+        let mut folder = Folder::new(root).excluding(&is_excluded);
+        if let Some(manifest) = manifest {
+            folder = folder.with_manifest(manifest);
+        }
         work(if self.follow_links { folder.following_links() } else { folder })
+    }
+
+    /// For after the folders were read. If they were only compared with a manifest, the patterns
+    /// never saw the listed entries, which are the ones that a `!` pattern keeps.
+    pub fn warn_of_unused_patterns(&self, was_compared: bool) {
+        let unused = self.exclude.iter().filter(|it| !(it.has_matched() || was_compared && it.is_negated()));
+        let names: Vec<_> = unused.map(|pattern| format!("'{pattern}'")).collect();
+        if !names.is_empty() {
+            print::warning(format_args!(
+                "--exclude {} matched nothing; a pattern is relative to the folder, so leave out the folder's own name",
+                names.join(", ")
+            ));
+        }
     }
 }

@@ -24,6 +24,15 @@ pub fn load(paths: &[PathBuf]) -> Outcome<TrustedKeys> {
     Ok(trusted)
 }
 
+/// The files that [`load`] reads.
+pub fn files_at(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let files = |path: &PathBuf| match keys_in(path) {
+        Ok(found) => found.iter().map(|file| file.path().into()).collect(),
+        Err(_) => vec![path.clone()],
+    };
+    paths.iter().flat_map(files).collect()
+}
+
 fn read(place: &Place) -> Outcome<PublicKeyFile> {
     let file = FileKind::PublicKey.read(place.path(), |text| PublicKeyFile::parse(text))?;
     Ok(match place.path().file_name().filter(|_| !place.is_stream()) {

@@ -4,8 +4,8 @@ use std::env::{self, VarError};
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use qtesla::Zeroizing;
 use qtesla::files::Limit;
+use qtesla::{Code, Zeroizing};
 
 use crate::cli::context::Context;
 use crate::cli::disk::file_kind::FileKind;
@@ -141,7 +141,8 @@ fn read_variable() -> Outcome<Option<Zeroizing<String>>> {
 
 fn ask(prompt: &str, without_terminal: &str) -> Outcome<Zeroizing<Vec<u8>>> {
     let cannot_ask = |cause: &dyn std::fmt::Display| {
-        Failure::trouble(format_args!("a passphrase is needed, but {cause}")).with_remedy(without_terminal)
+        Failure::new(Code::Unreadable, format_args!("a passphrase is needed, but {cause}"))
+            .with_remedy(without_terminal)
     };
     if !io::stderr().is_terminal() {
         return Err(cannot_ask(&"there is no terminal to ask on"));

@@ -96,7 +96,9 @@ pub fn forbid_core_dumps() -> Outcome {
         // Linux ignores the limit when it pipes dumps to a program.
         #[cfg(target_os = "linux")]
         let forbidden = forbidden.and_then(|()| process::set_dumpable_behavior(process::DumpableBehavior::NotDumpable));
-        forbidden.map_err(|error| Failure::trouble(format_args!("core dumps cannot be turned off: {error}")))?;
+        forbidden.map_err(|error| {
+            Failure::new(qtesla::Code::Unreadable, format_args!("core dumps cannot be turned off: {error}"))
+        })?;
     }
     Ok(())
 }

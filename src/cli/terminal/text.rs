@@ -5,17 +5,12 @@ use std::path::Path;
 
 use jiff::{SignedDuration, civil};
 use qtesla::files::Claims;
+use qtesla::internal::is_obeyed_by_terminals;
 use serde::Serialize;
-
-/// Controls, line separators and the marks that reorder text.
-fn is_unsafe(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
 
 fn escape(text: &str, replacement: impl Fn(char) -> String) -> String {
     let mut out = String::with_capacity(text.len() + 1);
-    text.chars().for_each(|c| if is_unsafe(c) { out.push_str(&replacement(c)) } else { out.push(c) });
+    text.chars().for_each(|c| if is_obeyed_by_terminals(c) { out.push_str(&replacement(c)) } else { out.push(c) });
     out
 }
 

@@ -1,5 +1,6 @@
 //! Reading files, pipes and standard input.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 
@@ -51,7 +52,7 @@ impl Place {
         let opened = match self.reach {
             Reach::StandardStream => {
                 pipe::widen(io::stdin());
-                return Ok(Input { file: None, stamp: None, bytes_read: 0 });
+                return Ok(Input { file: None, stamp: None, bytes_read: 0, peeked: VecDeque::new() });
             }
             // Windows refuses to open a directory, and does not say why.
             Reach::Anything => File::open(path).map_err(|error| if path.is_dir() { is_a_directory() } else { error }),
@@ -62,6 +63,15 @@ impl Place {
             return Err(not_regular()).in_file(path);
         }
         Ok(input)
+    }
+
+    /// Opens the file again if it may no longer be the one that had this `stamp`. A stream has none.
+    pub(crate) fn open_if_changed(&self, stamp: Option<&FileStamp>) -> Result<Option<Input>> {
+        let Some(before) = stamp else { return Ok(None) };
+        // Opening it makes a network client ask the server.
+        let input = Self::from(self.path()).open()?;
+        let is_untouched = input.stamp.as_ref().is_some_and(|now| now.is_identical_to(before));
+        Ok((!is_untouched).then_some(input))
     }
 
     fn open_regular(&self) -> io::Result<File> {
@@ -93,6 +103,8 @@ pub(crate) struct Input {
     /// Of a regular file. Anything else is a stream.
     stamp: Option<FileStamp>,
     bytes_read: u64,
+    /// What was taken from a stream to look at, and is still to be read.
+    peeked: VecDeque<u8>,
 }
 
 impl Input {
@@ -105,7 +117,7 @@ impl Input {
         if stamp.is_none() {
             pipe::widen(&file);
         }
-        Ok(Self { file: Some(file), stamp, bytes_read: 0 })
+        Ok(Self { file: Some(file), stamp, bytes_read: 0, peeked: VecDeque::new() })
     }
 
     pub(crate) fn regular_file(&self) -> Option<(&File, &FileStamp)> {
@@ -134,6 +146,24 @@ impl Input {
     pub(crate) fn rewind(&mut self) -> io::Result<()> {
         self.bytes_read = 0;
         io::Seek::rewind(&mut self.regular_file().ok_or_else(not_regular)?.0)
+    }
+
+    /// Lets `look` read from the start, and then goes back there. What it reads of a stream stays in memory.
+    pub(crate) fn peek<T>(&mut self, look: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
+        if !self.is_stream() {
+            let seen = look(self);
+            return self.rewind().map(|()| seen);
+        }
+        let mut recorder = Recorder { input: self, recorded: VecDeque::new() };
+        let (seen, mut recorded) = (look(&mut recorder), recorder.recorded);
+        recorded.append(&mut self.peeked);
+        (self.peeked, self.bytes_read) = (recorded, 0);
+        Ok(seen)
+    }
+
+    /// Closes it, and returns the stamp of a regular file.
+    pub(crate) fn close(self) -> Option<FileStamp> {
+        self.stamp
     }
 
     pub(crate) fn read_public(&mut self, limit: Limit) -> Result<Vec<u8>> {
@@ -172,6 +202,7 @@ impl Read for Input {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = loop {
             let result = match &mut self.file {
+                _ if !self.peeked.is_empty() => self.peeked.read(buffer),
                 Some(file) => file.read(buffer),
                 None => io::stdin().read(buffer),
             };
@@ -186,6 +217,20 @@ impl Read for Input {
         {
             stamp.check(file, self.bytes_read).map_err(io::Error::other)?;
         }
+        Ok(length)
+    }
+}
+
+struct Recorder<'a> {
+    input: &'a mut Input,
+    recorded: VecDeque<u8>,
+}
+
+impl Read for Recorder<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.recorded.try_reserve(buffer.len())?;
+        let length = self.input.read(buffer)?;
+        self.recorded.extend(&buffer[..length]);
         Ok(length)
     }
 }

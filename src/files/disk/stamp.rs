@@ -41,6 +41,12 @@ impl FileStamp {
         if was_backdated(&self.metadata, &now) && has_same_attributes() { Err(Error::ContentChanged) } else { Ok(()) }
     }
 
+    /// Whether both are of one file, to which nothing at all happened in between.
+    pub(super) fn is_identical_to(&self, other: &Self) -> bool {
+        let marks = |file: &Metadata| (file.len(), file.modified().ok(), history(file));
+        marks(&self.metadata) == marks(&other.metadata)
+    }
+
     /// All that is needed where one call has read the whole file.
     pub(crate) fn check_size_and_time(&self, now: &Metadata, bytes_read: u64) -> Result<()> {
         let before = &self.metadata;
@@ -56,6 +62,17 @@ impl FileStamp {
             Ok(())
         }
     }
+}
+
+#[cfg(unix)]
+fn history(file: &Metadata) -> impl PartialEq + use<> {
+    use std::os::unix::fs::MetadataExt;
+    (file.dev(), file.ino(), file.ctime(), file.ctime_nsec())
+}
+
+#[cfg(not(unix))]
+fn history(file: &Metadata) -> impl PartialEq + use<> {
+    file.created().ok()
 }
 
 /// `cp -p` sets the time of a change back, but cannot hide that something changed. A new link,

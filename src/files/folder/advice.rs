@@ -9,7 +9,7 @@ use crate::files::lists::slips;
 use crate::files::warning::{Concern, Warnings};
 
 /// What Git and file managers keep for themselves.
-const CLUTTER: [&[u8]; 3] = [b".git", b".DS_Store", b"Thumbs.db"];
+const CLUTTER: [&[u8]; 4] = [b".git", b".DS_Store", b"__MACOSX", b"Thumbs.db"];
 
 /// For a manifest whose folder is elsewhere.
 pub(crate) fn advice_on(manifest: &Manifest) -> Warnings {
@@ -31,7 +31,8 @@ pub(super) fn on_entries(folder: &Folder, manifest: &Manifest, warnings: &mut Wa
         let shared = path.iter().zip(before).take_while(|(a, b)| a == b).count();
         for end in (shared..=path.len()).filter(|&end| path.get(end).is_none_or(|&byte| byte == b'/')) {
             let (part, name) = (&path[..end], last_component(&path[..end]));
-            if CLUTTER.contains(&name) {
+            // macOS keeps the attributes of a file in `._NAME`, and takes them back from there.
+            if CLUTTER.contains(&name) || name.starts_with(b"._") {
                 warnings.add(Concern::Clutter, folder.shown(part));
             }
             if let Some(twin) = twin_of(part, manifest, &mut spellings) {

@@ -47,15 +47,17 @@ pub(super) fn differences(
         }
     }
     if folder.ignores_missing && differences.is_empty() && !has_checked_a_file {
-        return Err(io::Error::new(io::ErrorKind::NotFound, "no file was checked: every listed one is missing").into());
+        let cause = if warnings.count_of(Concern::Missing) == manifest.entries.len() {
+            "no file was checked: every listed one is missing"
+        } else {
+            "no file was checked: only symlinks are present, and skipping missing entries requires a regular file"
+        };
+        return Err(io::Error::new(io::ErrorKind::NotFound, cause).into());
     }
 
     differences.sort_by(|a, b| a.path.cmp(&b.path));
     explain_names(&mut differences);
-    // Through a link, no more may be read than the listed size.
-    if !folder.follows_links {
-        differences.iter_mut().for_each(|difference| explain_size(difference, manifest, &mut opener));
-    }
+    differences.iter_mut().for_each(|difference| explain_size(folder, difference, manifest, &mut opener));
     Ok(differences)
 }
 
@@ -94,10 +96,13 @@ fn explain_names(differences: &mut [Difference]) {
     }
 }
 
-fn explain_size(difference: &mut Difference, manifest: &Manifest, opener: &mut Opener) {
+fn explain_size(folder: &Folder, difference: &mut Difference, manifest: &Manifest, opener: &mut Opener) {
     let Error::WrongSize { found: Some(found), listed } = difference.cause else { return };
-    // Other line ends at most double a size, or halve it.
-    if found.abs_diff(listed) > found.min(listed) || slips::TEXT.check(found).is_err() {
+    // Other line ends at most double a size, or halve it. A Git LFS pointer is short.
+    let may_be_explained =
+        found < 1024 || (found.abs_diff(listed) <= found.min(listed) && slips::TEXT.check(found).is_ok());
+    // Through a link, no more may be read than the listed size.
+    if !may_be_explained || (folder.follows_links && found > listed) {
         return;
     }
     let (opened, mut content) = (opener.open(&paths::from_bytes(&difference.path), Some(found)), Vec::new());

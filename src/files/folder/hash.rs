@@ -12,7 +12,7 @@ use super::opener::Opener;
 use super::walk::{Found, State};
 use crate::core::xof::kt256::{self, LEAF_BYTES};
 use crate::files::disk::FileStamp;
-use crate::files::format::shows_secret_key;
+use crate::files::format::concern_about;
 use crate::files::hashing::{FileDigest, Progress, fill_at_least, schedule};
 use crate::files::lists::manifest::Content;
 use crate::files::warning::{Concern, Warnings};
@@ -21,7 +21,7 @@ use crate::{Engine, Result};
 /// Leaves no file pending.
 pub(super) fn hash_all(folder: &Folder, all: &mut [Found], warnings: &mut Warnings) -> Result<()> {
     let (root, unwatched) = (Dir::open(folder.root)?, Progress::default());
-    let hasher = Hasher { folder, progress: folder.progress.unwrap_or(&unwatched), secret_keys: Mutex::default() };
+    let hasher = Hasher { folder, progress: folder.progress.unwrap_or(&unwatched), suspects: Mutex::default() };
     let opener = || Opener::new(&root, folder.follows_links);
     hasher.progress.expect_files(all.iter().filter(|found| matches!(found.state, State::Pending { .. })).count());
     schedule::for_each_batch(all, |found| found.state.size(), opener, |opener, batch| hasher.batch(opener, batch));
@@ -36,16 +36,16 @@ pub(super) fn hash_all(folder: &Folder, all: &mut [Found], warnings: &mut Warnin
     };
     schedule::for_each_batch(&mut deferred, |found| found.state.size(), opener, hash_deferred);
 
-    let mut secret_keys = hasher.secret_keys.into_inner().unwrap_or_else(PoisonError::into_inner);
-    secret_keys.sort();
-    secret_keys.iter().for_each(|path| warnings.add(Concern::SecretKey, folder.shown(path.as_encoded_bytes())));
+    let mut suspects = hasher.suspects.into_inner().unwrap_or_else(PoisonError::into_inner);
+    suspects.sort_by(|(a, _), (b, _)| a.cmp(b));
+    suspects.iter().for_each(|(path, concern)| warnings.add(*concern, folder.shown(path.as_encoded_bytes())));
     Ok(())
 }
 
 struct Hasher<'a> {
     folder: &'a Folder<'a>,
     progress: &'a Progress,
-    secret_keys: Mutex<Vec<OsString>>,
+    suspects: Mutex<Vec<(OsString, Concern)>>,
 }
 
 impl Hasher<'_> {
@@ -99,8 +99,10 @@ impl Hasher<'_> {
     }
 
     fn look_at(&self, path: &OsStr, start: &[u8]) {
-        if self.folder.is_being_signed && shows_secret_key(start) {
-            self.secret_keys.lock().unwrap_or_else(PoisonError::into_inner).push(path.into());
+        if self.folder.is_being_signed
+            && let Some(concern) = concern_about(start)
+        {
+            self.suspects.lock().unwrap_or_else(PoisonError::into_inner).push((path.into(), concern));
         }
     }
 }

@@ -7,9 +7,9 @@ mod opener;
 mod walk;
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 pub(super) use advice::{advice_on, is_renamed_by_github};
 use walk::{Found, State, Walk};
@@ -43,6 +43,7 @@ struct Filter<'a>(AssertUnwindSafe<IsExcluded<'a>>);
 #[derive(Default)]
 pub(super) struct Remarks {
     pub(super) warnings: Warnings,
+    has_excluded: bool,
     /// The temporary files of its own manifest and signature, by which of those they belong to.
     temporary: BTreeMap<PathBuf, Vec<PathBuf>>,
 }
@@ -142,6 +143,20 @@ impl<'a> Folder<'a> {
         self.root
     }
 
+    pub(super) fn follows_links(&self) -> bool {
+        self.follows_links
+    }
+
+    /// Fails with the cause if there is no folder at its path.
+    pub(super) fn check_exists(&self) -> Result<()> {
+        // Without a last slash, so that a file there can be told from nothing.
+        if !self.root.components().as_path().metadata().in_file(self.root)?.is_dir() {
+            return Err(io::Error::new(io::ErrorKind::NotADirectory, "it is a file, but a folder is needed"))
+                .in_file(self.root);
+        }
+        Ok(())
+    }
+
     pub(super) fn manifest_place(&self) -> Result<Place> {
         Companion::Manifest.place(self.manifest.as_ref(), self.root)
     }
@@ -170,7 +185,11 @@ impl<'a> Folder<'a> {
     pub(super) fn list(&self) -> Result<(Manifest, Remarks)> {
         let (mut all, mut remarks) = Walk::through(self, None)?;
         if all.is_empty() {
-            return Err(Error::InvalidArgument("it holds no file or link, so there is nothing to sign".into()));
+            let cause = match remarks.has_excluded {
+                true => "everything in it is excluded, so there is nothing to sign",
+                false => "it holds no file or link, so there is nothing to sign",
+            };
+            return Err(Error::InvalidArgument(cause.into()));
         }
         hash::hash_all(self, &mut all, &mut remarks.warnings)?;
         let entry = |Found { path, state }| match state {

@@ -83,6 +83,7 @@ impl<'a> Walk<'a> {
         if id.is_some() && self.ancestors.contains(&id) {
             return Ok(Some(State::Other("a link that makes a loop")));
         }
+        let may_mistake_links = is_on_smb(&dir);
         let mut entries = match dir.read_dir(ReadDirBuffer::new()) {
             Ok(entries) => entries,
             Err(error) => return Ok(Some(State::failed(error))),
@@ -94,7 +95,11 @@ impl<'a> Walk<'a> {
                 Some(Err(error)) => break Some(State::failed(error)),
                 Some(Ok(entry)) => {
                     let (parent, name) = (entry.parent(), entry.file_name());
-                    self.visit(Seen { parent, name, path: joined(path, name), kind: entry.file_type() }, is_excluded)?;
+                    let mut kind = entry.file_type();
+                    if may_mistake_links && kind.is_file() {
+                        kind = parent.symlink_metadata(name).map_or(kind, |found| found.file_type());
+                    }
+                    self.visit(Seen { parent, name, path: joined(path, name), kind }, is_excluded)?;
                 }
             }
         };
@@ -117,6 +122,7 @@ impl<'a> Walk<'a> {
         let is_excluded = (is_folder || listed.is_none()) && (is_in_excluded || self.matches_filter(&seen, is_folder));
         let holds_listed = || is_folder && self.manifest.is_some_and(|manifest| !manifest.within(path).is_empty());
         let state = if is_excluded && !holds_listed() {
+            self.remarks.has_excluded = true;
             if self.manifest.is_some() {
                 self.remarks.warnings.add(Concern::Excluded, self.folder.shown(path));
             }
@@ -221,6 +227,18 @@ struct Seen<'a> {
     name: &'a OsStr,
     path: OsString,
     kind: FileType,
+}
+
+/// Linux's SMB client lists a symlink as a regular file if the share is mounted with `mfsymlinks`.
+#[cfg(target_os = "linux")]
+fn is_on_smb(folder: &Dir) -> bool {
+    const MAGIC_NUMBERS: [u32; 2] = [0xff53_4d42, 0xfe53_4d42];
+    rustix::fs::fstatfs(folder).is_ok_and(|system| MAGIC_NUMBERS.contains(&(system.f_type as u32)))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_on_smb(_: &Dir) -> bool {
+    false
 }
 
 fn joined(folder: &OsStr, name: &OsStr) -> OsString {

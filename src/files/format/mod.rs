@@ -8,6 +8,7 @@ mod exchange_state;
 mod inspect;
 mod passphrase;
 mod public_key;
+mod recognize;
 mod secret_key;
 mod signature_file;
 
@@ -17,7 +18,7 @@ pub use container::Container;
 pub use der::to_pem;
 pub use inspect::{Summary, inspect};
 pub use public_key::PublicKeyFile;
+pub(super) use recognize::{concern_about, is_lfs_pointer};
 pub use secret_key::SecretKeyFile;
-pub(super) use secret_key::shows_secret_key;
 pub use signature_file::SignatureFile;
 pub(super) use signature_file::Unverified;

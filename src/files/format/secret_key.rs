@@ -1,9 +1,7 @@
 //! Secret key files.
 
 use std::fmt;
-use std::sync::LazyLock;
 
-use memchr::memmem::Finder;
 use zeroize::Zeroizing;
 
 use super::block::{armor_of, only_block_of, read_header, read_secret};
@@ -100,22 +98,6 @@ impl fmt::Debug for SecretKeyFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SecretKeyFile").field("fingerprint", &self.locked.fingerprint).finish_non_exhaustive()
     }
-}
-
-/// Whether the start of a file has a secret key's block, ours or in PEM. A page that only names
-/// the marker has no digits after it.
-pub(crate) fn shows_secret_key(start: &[u8]) -> bool {
-    const END_OF_MARKER: &[u8] = b"KEY-----";
-    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(END_OF_MARKER));
-
-    let decoded = encoding_rs::Encoding::for_bom(start).map(|(encoding, _)| encoding.decode(start).0);
-    let text = decoded.as_deref().map_or(start, str::as_bytes);
-    FINDER.find_iter(text).any(|at| {
-        let (before, after) = (text[..at].trim_ascii_end(), &text[at + END_OF_MARKER.len()..]);
-        let digits = after.trim_ascii_start().get(..32).unwrap_or(b"-");
-        (before.ends_with(b"SECRET") || before.ends_with(b"PRIVATE"))
-            && digits.iter().all(|digit| digit.is_ascii_alphanumeric() || b"+/\\".contains(digit))
-    })
 }
 
 /// The body of a secret key block.

@@ -5,16 +5,20 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::files::disk::Limit;
+use crate::files::format::is_lfs_pointer;
 
 /// A larger file is not read again for a hint.
 pub(crate) const TEXT: Limit = Limit::new(16 << 20, "a hint");
 
 pub(crate) const EMPTY: &str = "it is empty, so a download may have failed";
 
-/// Says so if `content` is empty, or `fits` once it has the other kind of line ends.
+/// Says so if `content` is empty or a Git LFS pointer, or `fits` once it has the other kind of line ends.
 pub(crate) fn in_content(content: &[u8], fits: impl FnOnce(&[u8]) -> bool) -> Option<String> {
     if content.is_empty() {
         return Some(EMPTY.into());
+    }
+    if is_lfs_pointer(content) {
+        return Some("it is a Git LFS pointer, and not the real file; run git lfs pull".into());
     }
     if content.len() > TEXT.bytes() || content.contains(&0) || !content.contains(&b'\n') {
         return None;

@@ -2,12 +2,12 @@
 
 use super::destination::Destination;
 use super::manifest::{Earlier, ManifestFile, is_filled};
-use super::{PathSigner, Signed, advise_on_name};
+use super::{PathSigner, Signed, advise_on_name, conflicts};
 use crate::error::InFile;
 use crate::files::disk::{Companion, Limit, Place};
 use crate::files::folder::{Folder, Remarks};
 use crate::files::hashing::FileDigest;
-use crate::files::lists::Manifest;
+use crate::files::lists::{HiddenCharacter, Manifest};
 use crate::files::warning::Concern;
 use crate::{Error, Result};
 
@@ -26,6 +26,7 @@ impl PathSigner<'_> {
     /// new one. So does a signal, in a program that calls [`pause_writing`](crate::files::pause_writing).
     pub fn folder(&self, folder: &Folder) -> Result<Signed> {
         self.signer.check_has_not_failed().in_file(folder.root())?;
+        folder.check_exists()?;
         let (root, place) = (folder.root(), folder.manifest_place()?);
         let claims =
             self.claims_for(place.path().file_name().map(|name| name.as_encoded_bytes())).in_file(place.path())?;
@@ -36,7 +37,7 @@ impl PathSigner<'_> {
         if let Some(progress) = self.progress {
             folder = folder.with_progress(progress);
         }
-        let Listed { text, is_kept, entries, bytes, remarks } = self.list(&folder, &place)?;
+        let Listed { text, is_kept, entries, bytes, remarks } = self.list(&folder, &place, destination.place())?;
 
         // No lock is held yet, so a key may take its time.
         let digest = FileDigest::of_bytes(&text);
@@ -64,6 +65,8 @@ impl PathSigner<'_> {
         {
             warnings.add(Concern::StraySignature, usual.path().display());
         }
+        let written = if is_kept { destination.place() } else { &place };
+        conflicts::warn_of_outer_manifests(root, written, self.signed_next, &mut warnings);
         advise_on_name(&place, &claims, &mut warnings);
         Ok(Signed {
             signature: destination.path().into(),
@@ -75,17 +78,37 @@ impl PathSigner<'_> {
         })
     }
 
-    fn list(&self, folder: &Folder, place: &Place) -> Result<Listed> {
-        if self.others.is_none() || !is_filled(place.path()) {
-            let (manifest, remarks) = folder.list().in_file(folder.root())?;
-            let (entries, bytes) = (manifest.paths().len(), manifest.size());
-            let text = manifest.into_text().in_file(folder.root())?.into_bytes();
-            return Ok(Listed { text, is_kept: false, entries, bytes, remarks });
-        }
+    fn list(&self, folder: &Folder, place: &Place, signature: &Place) -> Result<Listed> {
         // A second signer signs only what the first one did.
-        let text = place.open()?.read_public(Limit::MANIFEST).in_file(place.path())?;
-        let manifest = Manifest::parse(&text).in_file(place.path())?;
-        let remarks = folder.check(&manifest, place)?;
-        Ok(Listed { text, is_kept: true, entries: manifest.paths().len(), bytes: manifest.size(), remarks })
+        let (manifest, remarks, kept_text) = if self.others.is_some() && is_filled(place.path()) {
+            let (manifest, text) = read_for_signing(place).in_file(place.path())?;
+            let remarks = folder.check(&manifest, place)?;
+            (manifest, remarks, Some(text))
+        } else {
+            let (manifest, remarks) = folder.list().in_file(folder.root())?;
+            (manifest, remarks, None)
+        };
+
+        if self.prints(Some(signature)) {
+            conflicts::check_standard_output_is_not_listed(folder, &manifest)?;
+        }
+        for output in [place, signature] {
+            conflicts::check_output_is_not_listed(folder, &manifest, output)?;
+        }
+        let (entries, bytes, is_kept) = (manifest.paths().len(), manifest.size(), kept_text.is_some());
+        let text = match kept_text {
+            Some(text) => text,
+            None => manifest.into_text().in_file(folder.root())?.into_bytes(),
+        };
+        Ok(Listed { text, is_kept, entries, bytes, remarks })
+    }
+}
+
+fn read_for_signing(place: &Place) -> Result<(Manifest, Vec<u8>)> {
+    let text = place.open()?.read_public(Limit::MANIFEST)?;
+    let manifest = Manifest::parse(&text)?;
+    match HiddenCharacter::first_in_text(&text)? {
+        Some(hidden) => Err(hidden.refusal()),
+        None => Ok((manifest, text)),
     }
 }

@@ -44,7 +44,7 @@ impl<'a> ManifestFile<'a> {
             (true, _) => Earlier::Same,
             (false, None) => Earlier::Nothing,
             (false, Some(old)) => {
-                for_each_entry(old, drop).map_err(|cause| match cause {
+                for_each_entry(old, |_, _| Ok(()), |_| Ok(())).map_err(|cause| match cause {
                     Error::Io(_) => cause.in_file(self.place.path()),
                     _ => self.output.refusal(format_args!("{cause}, and it would be lost")),
                 })?;

@@ -96,6 +96,11 @@ impl FileSigner {
         Ok(signature)
     }
 
+    /// Whether `signature` is this key's raw signature of `content`.
+    pub(super) fn has_signed(&self, content: MessageStream, signature: &Signature) -> bool {
+        self.checker.verify_stream(content, signature).is_ok()
+    }
+
     /// Spares reading what could not be signed.
     pub(super) fn check_has_not_failed(&self) -> Result<()> {
         if let Key::External(external) = &self.key { external.check_has_not_failed() } else { Ok(()) }

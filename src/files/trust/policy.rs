@@ -83,6 +83,22 @@ impl<'a> Policy<'a> {
         if self.name == ExpectedName::Own { Self { name, ..self } } else { self }
     }
 
+    /// A raw signature is by one key, and says nothing about a name, a time or a comment.
+    pub(in crate::files) fn check_suits_raw(&self) -> Result<()> {
+        let demands = [
+            (self.threshold.get() > 1, "a threshold above 1"),
+            (self.since.is_some(), "a time"),
+            (self.comment.is_some(), "a comment"),
+            (matches!(self.name, ExpectedName::Exactly(_)), "a name"),
+        ];
+        match demands.into_iter().find(|(is_made, _)| *is_made) {
+            Some((_, demand)) => {
+                Err(Error::InvalidArgument(format!("the policy requires {demand}, which a raw signature cannot have")))
+            }
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn check(&self, claims: &Claims) -> Result<()> {
         self.name.check(claims.name())?;
         let (comment, time) = (claims.comment().unwrap_or_default(), claims.time());

@@ -51,19 +51,33 @@ impl Revocations {
         Ok(())
     }
 
-    /// Finds the fingerprints in free text. One that is glued to a letter or digit counts, since
-    /// `cat` does that to a list after another that lacks its last line end.
+    /// Finds the fingerprints in free text. One that directly follows a word or the end of a sentence
+    /// is revoked, since `cat` puts it there when the list before it lacks its last line end.
     fn search(&mut self, text: &str) {
-        for word in text.split(|c: char| !c.is_alphanumeric()) {
-            if let Ok(alone) = word.parse() {
-                self.mentioned.push(alone);
-                continue;
+        let mut after_sentence = false;
+        for piece in text.split_inclusive(|c: char| !c.is_alphanumeric()) {
+            let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
+            match word.parse() {
+                Ok(alone) if !after_sentence => self.mentioned.push(alone),
+                _ => self.search_word(word),
             }
-            for digits in word.as_bytes().split(|byte| !byte.is_ascii_hexdigit()) {
-                // The text on either side may look like digits too.
-                for glued in digits.rchunks_exact(DIGITS).chain(digits.get(..DIGITS)) {
-                    let glued = Fingerprint(hex::FromHex::from_hex(glued).expect("they are 64 digits"));
-                    self.revoked.entry(glued).or_insert_with(|| Some("its line is joined to the one before".into()));
+            after_sentence = piece.ends_with([')', ']', '>', '.', '!', '?']);
+        }
+    }
+
+    fn search_word(&mut self, word: &str) {
+        let after_0x = word.strip_prefix("0x").or_else(|| word.strip_prefix("0X"));
+        let mention = after_0x.and_then(|digits| digits.get(..DIGITS));
+        for digits in word.as_bytes().split(|byte| !byte.is_ascii_hexdigit()) {
+            // The text on either side may look like digits too.
+            for glued in digits.rchunks_exact(DIGITS).chain(digits.get(..DIGITS)) {
+                let fingerprint = Fingerprint(hex::FromHex::from_hex(glued).expect("they are 64 digits"));
+                if mention.is_some_and(|mention| std::ptr::eq(mention.as_bytes(), glued)) {
+                    self.mentioned.push(fingerprint);
+                } else {
+                    self.revoked
+                        .entry(fingerprint)
+                        .or_insert_with(|| Some("its line is joined to the one before".into()));
                 }
             }
         }

@@ -17,6 +17,7 @@ pub(super) struct Origin {
     pub(super) place: Place,
     pub(super) signature: Place,
     pub(super) signatures: Vec<Verified>,
+    pub(super) warnings: Warnings,
 }
 
 /// A manifest that trusted keys have signed. Only [`PathVerifier::manifest`](super::PathVerifier::manifest) makes one.
@@ -40,7 +41,9 @@ impl VerifiedManifest {
     /// Fails with [`Error::Differs`] as the cause, unless `folder` is as listed.
     pub fn check_folder(&self, folder: &Folder) -> Result<Warnings> {
         let folder = folder.clone().without_own(&[&self.origin.place, &self.origin.signature])?;
-        folder.check(&self.manifest, &self.origin.place).map(|remarks| remarks.warnings)
+        let mut warnings = self.origin.warnings.clone();
+        warnings.merge(folder.check(&self.manifest, &self.origin.place)?.warnings);
+        Ok(warnings)
     }
 }
 
@@ -67,6 +70,11 @@ impl VerifiedList {
     /// The signatures that count.
     pub fn signatures(&self) -> &[Verified] {
         &self.origin.signatures
+    }
+
+    /// What is suspicious about the list itself.
+    pub fn warnings(&self) -> &Warnings {
+        &self.origin.warnings
     }
 
     /// Each entry, in the list's order.

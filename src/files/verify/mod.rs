@@ -4,7 +4,6 @@ mod entry;
 mod list;
 
 use std::path::Path;
-use std::sync::OnceLock;
 
 pub use entry::VerifiedEntry;
 pub use list::{VerifiedList, VerifiedManifest};
@@ -13,11 +12,11 @@ use super::disk::{Companion, Input, Limit, Output, Place, Writer, paths};
 use super::folder::Folder;
 use super::format::SignatureFile;
 use super::hashing::{FileDigest, OnPiece, Progress, with_reader};
-use super::lists::{ChecksumList, Manifest, slips};
+use super::lists::{ChecksumList, HiddenCharacter, ListKind, Manifest, slips};
 use super::trust::{Policy, TrustedKeys, Verified};
 use super::warning::{Concern, Warnings};
 use crate::error::{Difference, InFile};
-use crate::{Algorithm, Error, Fingerprint, Result, Signature};
+use crate::{Algorithm, Code, Error, Fingerprint, Result, Signature};
 
 const CHANGED: &str = "the content or the signature was changed";
 
@@ -65,6 +64,8 @@ pub struct Verdict {
     pub signatures: Vec<Verified>,
     /// What went unchecked.
     pub warnings: Warnings,
+    /// How many entries of a folder were compared with its manifest. For a file it is 1.
+    pub checked: usize,
 }
 
 /// Finds, reads and verifies files, folders and lists. Its errors are [`Error::InFile`], and threads may share it.
@@ -114,29 +115,37 @@ impl<'a> PathVerifier<'a> {
     pub fn file(&self, file: impl Into<Place>) -> Result<Verdict> {
         let file = file.into();
         self.reading(&file, |input, on_piece| {
-            let (signatures, concern) = (self.signatures_of(&file)?, OnceLock::new());
-            let digest = FileDigest::of_input(input, u64::MAX, &|offset, piece| {
-                if offset == 0 {
-                    concern.get_or_init(|| concern_of_list(piece));
+            let (signatures, mut warnings) = (self.signatures_of(&file)?, Warnings::default());
+            // People take a list's signature for a check of the listed files.
+            if let Some(kind) = ListKind::of_input(input)? {
+                let concern = if kind == ListKind::Manifest { Concern::ManifestAlone } else { Concern::ChecksumsAlone };
+                warnings.add(concern, file.path().display());
+                if !input.is_stream() {
+                    warnings.merge(warning_of(input.peek(|content| HiddenCharacter::first_in(content))??, &file));
                 }
-                on_piece(offset, piece)
-            })?;
+            }
+            let digest = FileDigest::of_input(input, u64::MAX, on_piece)?;
             let policy = self.policy.for_content(input.name(&file));
             let signatures = self.decide(&file, &signatures, &digest, &policy, || reread(input))?;
-            let mut warnings = Warnings::default();
-            concern.get().into_iter().flatten().for_each(|&concern| warnings.add(concern, file.path().display()));
-            Ok(Verdict { signatures, warnings })
+            Ok(Verdict { signatures, warnings, checked: 1 })
         })
     }
 
-    /// Verifies a file against its raw signature, and returns whose that is. The policy has no part in it.
+    /// Verifies a file against its raw signature, and returns whose that is. It fails if the policy
+    /// requires a threshold, a name, a time or a comment, since a raw signature has none of those.
     pub fn raw_file(&self, file: impl Into<Place>) -> Result<(Algorithm, Fingerprint)> {
-        let file = file.into();
-        self.reading(&file, |input, on_piece| {
+        self.raw_file_and_kind(&file.into()).map(|(algorithm, signer, _)| (algorithm, signer))
+    }
+
+    pub(crate) fn raw_file_and_kind(&self, file: &Place) -> Result<(Algorithm, Fingerprint, Option<ListKind>)> {
+        self.policy.check_suits_raw().in_file(file.path())?;
+        self.reading(file, |input, on_piece| {
             let place = Companion::RawSignature.place(self.signature.as_ref(), file.path())?;
             let signature = Signature::from(&place.read(Limit::KEY_OR_SIGNATURE)?[..]);
             let verify = |content: &mut (dyn std::io::Read + Send)| self.trusted.verify_raw(&signature, content);
-            with_reader(&mut *input, on_piece, verify).map_err(|error| match error {
+            let kind = ListKind::of_input(input)?;
+            let verified = with_reader(&mut *input, on_piece, verify);
+            verified.map(|(algorithm, signer)| (algorithm, signer, kind)).map_err(|error| match error {
                 Error::SignatureLength(_) => error.in_file(place.path()),
                 Error::InvalidSignature => error.explained(file.path(), |_| {
                     let slip =
@@ -149,8 +158,19 @@ impl<'a> PathVerifier<'a> {
     }
 
     /// Verifies a folder's manifest, and compares the folder with it. If they differ, the cause is
-    /// [`Error::Differs`].
+    /// [`Error::Differs`]. It fails after [`with_copy`](Self::with_copy), which is for one file.
     pub fn folder(&self, folder: &Folder) -> Result<Verdict> {
+        if self.copy.is_some() {
+            return Err(Error::InvalidArgument("a folder cannot be copied, only a file".into()).in_file(folder.root()));
+        }
+        // If there is no such folder, that says more than a missing manifest does.
+        self.compare_folder(folder).map_err(|error| match Code::of(&error) {
+            Code::Missing => folder.check_exists().err().unwrap_or(error),
+            _ => error,
+        })
+    }
+
+    fn compare_folder(&self, folder: &Folder) -> Result<Verdict> {
         let place = folder.manifest_place()?;
         let signature = self.signature_place(&place)?;
         let mut folder = folder.clone().without_own(&[&place, &signature])?;
@@ -162,7 +182,9 @@ impl<'a> PathVerifier<'a> {
             folder = folder.with_progress(progress);
         }
         let manifest = self.manifest(place)?;
-        Ok(Verdict { warnings: manifest.check_folder(&folder)?, signatures: manifest.signatures().to_vec() })
+        let warnings = manifest.check_folder(&folder)?;
+        let checked = manifest.manifest().paths().len() - warnings.count_of(Concern::Missing);
+        Ok(Verdict { signatures: manifest.signatures().to_vec(), warnings, checked })
     }
 
     /// Verifies a manifest. It is read once, so the bytes that are parsed are those that were verified.
@@ -208,7 +230,8 @@ impl<'a> PathVerifier<'a> {
         let text = input.read_public(limit).in_file(place.path())?;
         let policy = self.policy.for_content(input.name(&place));
         let signatures = self.decide(&place, &signatures, &FileDigest::of_bytes(&text), &policy, || Some(&text))?;
-        Ok((text, list::Origin { signature: self.signature_place(&place)?, place, signatures }))
+        let warnings = warning_of(HiddenCharacter::first_in_text(&text).in_file(place.path())?, &place);
+        Ok((text, list::Origin { signature: self.signature_place(&place)?, place, signatures, warnings }))
     }
 
     fn signature_place(&self, signed: &Place) -> Result<Place> {
@@ -249,10 +272,12 @@ impl<'a> PathVerifier<'a> {
     }
 }
 
-/// People take a list's signature for a check of the listed files.
-fn concern_of_list(start: &[u8]) -> Option<Concern> {
-    let of_manifest = Manifest::starts(start).then_some(Concern::ManifestAlone);
-    of_manifest.or_else(|| ChecksumList::starts(start).then_some(Concern::ChecksumsAlone))
+fn warning_of(hidden: Option<HiddenCharacter>, list: &Place) -> Warnings {
+    let mut warnings = Warnings::default();
+    if let Some(hidden) = hidden {
+        warnings.add(Concern::HiddenCharacter, format_args!("{}: {hidden}", list.path().display()));
+    }
+    warnings
 }
 
 /// Content that has failed, if it is small and can be had again.

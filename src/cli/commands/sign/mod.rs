@@ -2,10 +2,14 @@ mod options;
 mod plan;
 mod report;
 
+use std::path::Path;
+
 use qtesla::MessageStream;
 use qtesla::files::{self, FileSigner, PathSigner, Place, Progress, Sharing, Signed, TrustedKeys};
+use qtesla::internal::CommandSigner;
 
 use crate::cli::context::Context;
+use crate::cli::disk::operands::Operand;
 use crate::cli::disk::{paths, trusted_keys};
 use crate::cli::failure::Outcome;
 use crate::cli::secrets::vault;
@@ -46,29 +50,61 @@ impl Plan {
     fn sign_all(&self, key: &FileSigner, others: Option<&TrustedKeys>, context: &Context, report: &mut Report) {
         let progress = Progress::default();
         let mut signer = PathSigner::new(key, self.claims.clone()).with_writer(&self.writer).with_progress(&progress);
-        signer = self.signature.iter().fold(signer, PathSigner::with_signature);
-        signer = others.into_iter().fold(signer, PathSigner::appending);
+        if let Some(signature) = &self.signature {
+            signer = signer.with_signature(signature);
+        }
+        if let Some(others) = others {
+            signer = signer.appending(others);
+        }
         if self.is_nameless {
             signer = signer.without_own_name();
         }
+        if self.json {
+            signer = signer.printing_results();
+        }
 
+        let folders: Vec<_> = self.files.iter().filter(|file| self.is_folder(file)).map(Operand::path).collect();
+        let jobs = self.files.iter().scan(&folders[..], |folders_after, operand| {
+            *folders_after = &folders_after[usize::from(self.is_folder(operand))..];
+            Some(Job { operand, folders_after })
+        });
         let sharing = match self.key {
             Key::InVault { .. } => Sharing::InTurn,
             _ if self.is_raw => Sharing::SideBySide,
             _ => Sharing::BySize,
         };
-        let record = |file: &&Place, signed| report.file(file, key, signed);
-        let sign_all = || files::for_each_file(&self.files, sharing, |file| self.sign(&signer, file), record);
+        let record = |job: &Job, signed| report.file(&job.operand.place, key, signed);
+        let sign_all = || files::for_each_file(jobs, sharing, |job| self.sign(&signer, job), record);
         progress::of_files(&progress, || paths::total_size(&self.files), || context.wide_engine.run(sign_all));
+        if report.has_signed_folder && !self.quiet {
+            self.selection.warn_of_unused_patterns(others.is_some());
+        }
     }
 
-    fn sign(&self, signer: &PathSigner, file: &Place) -> qtesla::Result<Signed> {
-        if self.is_raw {
-            signer.raw_file(file)
-        } else if file.is_folder() {
-            self.selection.with_folder(file.path(), self.manifest.as_ref(), |folder| signer.folder(&folder))
+    fn is_folder(&self, operand: &Operand) -> bool {
+        !self.is_raw && (operand.means_folder || self.manifest.is_some())
+    }
+
+    fn sign(&self, signer: &PathSigner, Job { operand, folders_after }: &Job) -> qtesla::Result<Signed> {
+        let signer = signer.clone().before_signing(folders_after);
+        if self.is_folder(operand) {
+            self.selection.with_folder(operand.path(), self.manifest.as_ref(), |folder| signer.folder(&folder))
+        } else if self.is_raw {
+            signer.raw_file(&operand.place)
         } else {
-            signer.file(file)
+            signer.file(&operand.place)
         }
+    }
+}
+
+/// An argument, and the folders among the arguments after it.
+struct Job<'a> {
+    operand: &'a Operand,
+    folders_after: &'a [&'a Path],
+}
+
+impl AsRef<Place> for Job<'_> {
+    fn as_ref(&self) -> &Place {
+        &self.operand.place
     }
 }

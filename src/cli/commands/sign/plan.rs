@@ -9,6 +9,7 @@ use qtesla::files::{Claims, Companion, Place, Writer};
 
 use super::options::Sign;
 use crate::cli::context::Context;
+use crate::cli::disk::operands::{self, Found, Operand};
 use crate::cli::disk::paths::{self, place};
 use crate::cli::disk::selection::Selection;
 use crate::cli::failure::{Failure, Outcome};
@@ -16,7 +17,7 @@ use crate::cli::secrets::secret_key::KeyOption;
 
 pub struct Plan {
     pub key: Key,
-    pub files: Vec<Place>,
+    pub files: Vec<Operand>,
     pub selection: Selection,
     pub claims: Claims,
     pub is_nameless: bool,
@@ -39,9 +40,10 @@ impl Sign {
     pub(super) fn plan(self, context: &Context) -> Outcome<Plan> {
         let key_files = || self.key.key.iter().chain(&context.passphrase_file).chain(&self.public_key);
         paths::check_stdin_is_read_once(self.files.iter().chain(key_files()))?;
-        self.check_usage()?;
+        let operands = Operand::all_of(&self.files);
+        self.check_usage(&operands)?;
         let companion = if self.raw { Companion::RawSignature } else { Companion::Signature };
-        let files = paths::without_signatures(&self.files, companion);
+        let files = operands::without_signatures(operands, companion);
         let randomness = if self.deterministic { Randomness::Deterministic } else { Randomness::Fresh };
         Ok(Plan {
             claims: if self.raw { Claims::at(0)? } else { self.claims()? },
@@ -62,7 +64,7 @@ impl Sign {
         })
     }
 
-    fn check_usage(&self) -> Outcome {
+    fn check_usage(&self, operands: &[Operand]) -> Outcome {
         if self.files.len() > 1 && (self.output.is_some() || self.name.is_some() || self.manifest.is_some()) {
             return Err(Failure::usage("-o, --name and --manifest need exactly one FILE"));
         }
@@ -76,13 +78,15 @@ impl Sign {
         if self.json && prints_signature {
             return Err(Failure::usage("--json and the signature cannot both go to standard output"));
         }
-        self.selection.check_has_folder(&self.files)?;
+        if let Some(option) = self.selection.option_given().filter(|_| !operands.iter().any(|it| it.means_folder)) {
+            return Err(operands::needs_folder(option, operands));
+        }
         match &self.manifest {
             Some(manifest) if place(manifest).is_stream() => Err(Failure::usage("--manifest must name a regular file")),
-            Some(_) if self.files[0].is_file() || place(&self.files[0]).is_stream() => {
+            Some(_) if matches!(operands[0].found, Found::File | Found::Stream) => {
                 Err(Failure::usage("--manifest is for a FOLDER"))
             }
-            manifest => paths::check_folders(&self.files, manifest.is_some(), self.raw),
+            manifest => operands::check_folders(operands, manifest.is_some(), self.raw),
         }
     }
 

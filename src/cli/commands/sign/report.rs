@@ -7,6 +7,7 @@ use qtesla::files::{FileSigner, Place, Signed, Warnings};
 use qtesla::{Code, Error};
 use serde::Serialize;
 
+use crate::cli::disk::operands::Operand;
 use crate::cli::failure::{self, Failure, Outcome};
 use crate::cli::terminal::tally::Tally;
 use crate::cli::terminal::text::{self, Shown};
@@ -31,6 +32,7 @@ pub struct Report {
     warnings: Warnings,
     /// What was written for the first FILE, and how many were signed in all.
     written: Option<(String, usize)>,
+    pub has_signed_folder: bool,
     tally: Tally,
 }
 
@@ -47,6 +49,7 @@ impl Report {
                 if signed.signature != *"-" {
                     self.written.get_or_insert_with(|| (described(&signed), 0)).1 += 1;
                 }
+                self.has_signed_folder |= signed.manifest.is_some();
                 self.warnings.merge(signed.warnings);
             }
             Err(failure) => self.tally.record(Err(failure)),
@@ -54,10 +57,10 @@ impl Report {
     }
 
     /// For a failure that keeps every file from being signed.
-    pub fn unsigned(&mut self, files: &[Place], failure: Failure) {
+    pub fn unsigned(&mut self, files: &[Operand], failure: Failure) {
         // Wrong usage has no JSON.
         for file in files.iter().filter(|_| failure.code.is_some()) {
-            self.object(file, None, Err(&failure));
+            self.object(&file.place, None, Err(&failure));
         }
         self.tally.record(Err(failure));
     }
@@ -99,7 +102,7 @@ fn described(signed: &Signed) -> String {
 
 /// It also shows each entry in which a folder differs from the manifest that was to be signed too.
 fn explained(error: &Error) -> Failure {
-    failure::of_entries(error).for_each(|(_, failure)| _ = print::failure(&failure));
+    failure::of_entries(error).for_each(|entry| _ = print::failure(&entry.failure));
     match failure::parts(error) {
         Some((_, Error::Differs { .. })) => Failure::from(error).with_remedy(
             "it differs from its manifest, so nothing was signed. If it was rebuilt, sign it without --append, \

@@ -12,7 +12,7 @@ use crate::cli::terminal::text::Shown;
 pub fn explained(plan: &Plan, error: &Error, signed: &Place, kind: Option<FileKind>) -> Failure {
     let (plain, raw) = ((Companion::Signature, FileKind::Signature), (Companion::RawSignature, FileKind::RawSignature));
     let [(companion, signature_kind), (other_way, _)] =
-        if matches!(plan.job, Job::Raw) { [raw, plain] } else { [plain, raw] };
+        if matches!(plan.job, Job::Raw(_)) { [raw, plain] } else { [plain, raw] };
     let signature = plan.signature.clone().or_else(|| companion.of(signed.path()));
 
     let failure = Failure::from(error);
@@ -20,6 +20,12 @@ pub fn explained(plan: &Plan, error: &Error, signed: &Place, kind: Option<FileKi
     let is_of_signature = signature.is_some_and(|signature| signature.path() == path);
     let needed = if is_of_signature { Some(signature_kind) } else { kind.filter(|_| path == signed.path()) };
     match (cause, needed) {
+        (Error::TooFewSigners { is_within_reach: false, .. }, _) => {
+            failure.with_remedy(match plan.trust.as_ref().ok().and_then(|trust| trust.policy_file.as_deref()) {
+                Some(policy) => format!("check the threshold and the keys in {}", Shown(policy)),
+                None => "lower --threshold, or trust more keys with -p".into(),
+            })
+        }
         (Error::ReservedMessage, _) => Failure { code: Some(Code::Changed), ..failure },
         (Error::Malformed(_) | Error::WrongKind { .. } | Error::SignatureLength(_), Some(needed)) => {
             let message = needed.mix_up(path, &FileKind::all_at(path)).map_or(failure.message, |mix_up| mix_up.message);

@@ -1,25 +1,23 @@
 //! What the options of `verify` come to, once those that contradict each other are refused.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use qtesla::files::{Companion, Folder, Place, Writer};
+use qtesla::files::{Companion, Place, Writer};
 
 use super::options::Verify;
 use super::policy::Rules;
 use super::report::Style;
 use super::trust::{Name, Trust};
 use crate::cli::disk::file_kind::FileKind;
-use crate::cli::disk::paths::{self, checked_name, means_folder, place};
+use crate::cli::disk::operands::{self, Operand};
+use crate::cli::disk::paths::{self, checked_name, place};
 use crate::cli::disk::selection::Selection;
 use crate::cli::failure::{Failure, Outcome, Status};
-use crate::cli::terminal::print;
-use crate::cli::terminal::text::Shown;
 
 pub struct Plan {
     /// A policy that cannot be read fails every file.
     pub trust: Outcome<Trust>,
     pub job: Job,
-    pub files: Vec<Place>,
     pub selection: Selection,
     pub ignores_missing: bool,
     pub signature: Option<Place>,
@@ -27,13 +25,17 @@ pub struct Plan {
     pub style: Style,
 }
 
+/// Each way of verifying owns its files, so none can be verified in another way.
 pub enum Job {
-    /// Each file has its signature, and each folder its manifest.
-    Signed {
-        manifest: Option<Place>,
+    /// Each file against its own signature, and each folder against its own manifest.
+    Signed(Vec<Operand>),
+    Raw(Vec<Operand>),
+    /// One folder against the manifest that was named.
+    Folder {
+        folder: Place,
+        manifest: Place,
     },
-    Raw,
-    /// The files are checked against one signed list.
+    /// Files against one signed list.
     Listed(List),
 }
 
@@ -45,23 +47,54 @@ pub struct List {
 
 /// Which entries of a list are checked.
 pub enum Entries {
-    OfFiles,
-    Exactly(PathBuf),
+    OfFiles(Vec<Place>),
+    /// There is one file, unless it was the list itself.
+    Exactly {
+        files: Vec<Place>,
+        entry: PathBuf,
+    },
     All,
     Present,
+}
+
+impl Entries {
+    /// Those that were given as arguments.
+    pub fn files(&self) -> &[Place] {
+        match self {
+            Self::OfFiles(files) | Self::Exactly { files, .. } => files,
+            Self::All | Self::Present => &[],
+        }
+    }
+}
+
+impl Job {
+    /// What gets a result even if nothing can be checked.
+    pub fn subjects(&self) -> Vec<&Place> {
+        match self {
+            Self::Signed(operands) | Self::Raw(operands) => operands.iter().map(|operand| &operand.place).collect(),
+            Self::Folder { folder, .. } => vec![folder],
+            Self::Listed(List { place, entries: Entries::All | Entries::Present, .. }) => vec![place],
+            Self::Listed(list) => list.entries.files().iter().collect(),
+        }
+    }
+
+    /// Those that are compared with a manifest.
+    pub fn folders(&self) -> Vec<&Path> {
+        match self {
+            Self::Signed(operands) => operands.iter().filter(|it| it.means_folder).map(Operand::path).collect(),
+            Self::Folder { folder, .. } => vec![folder.path()],
+            Self::Raw(_) | Self::Listed(_) => Vec::new(),
+        }
+    }
 }
 
 impl Verify {
     pub(super) fn plan(self) -> Outcome<Plan> {
         let stdout_is_taken = self.output.as_ref().is_some_and(|output| paths::takes_standard_output(&place(output)));
-        self.check_usage(stdout_is_taken)?;
+        let operands = Operand::all_of(&self.files);
+        let job = self.job(operands.clone());
+        self.check_usage(&operands, &job, stdout_is_taken)?;
 
-        let (job, signature) = (self.job(), self.signature.as_ref().map(place));
-        let files = match &job {
-            Job::Signed { .. } => paths::without_signatures(&self.files, Companion::Signature),
-            Job::Raw => paths::without_signatures(&self.files, Companion::RawSignature),
-            Job::Listed(list) => without_list(&self.files, &list.place, signature.as_ref()),
-        };
         let name = match &self.name {
             Some(name) => Name::Exactly(checked_name(name)?.into()),
             None if self.any_name => Name::Any,
@@ -75,12 +108,11 @@ impl Verify {
         let copy =
             self.output.as_ref().map(|output| (place(output), paths::writer(self.inputs().chain(trusted_files))));
         Ok(Plan {
-            trust: rules.map(|rules| Trust { rules, comment: self.comment, name }),
+            trust: rules.map(|rules| Trust { rules, policy_file: self.policy, comment: self.comment, name }),
             job,
-            files,
             selection: self.selection,
             ignores_missing: self.ignore_missing,
-            signature,
+            signature: self.signature.as_ref().map(place),
             copy,
             style: Style { json: self.json, quiet: self.quiet, stdout_is_taken },
         })
@@ -99,37 +131,31 @@ impl Verify {
         if self.raw && (rules.threshold.is_some() || rules.since.is_some()) {
             return Err(Failure::usage("--raw cannot meet the policy's threshold or since"));
         }
-        let ways = [Some(policy.clone()), policy.canonicalize().ok()];
-        let mut folders = self.files.iter().filter(|path| path.is_dir());
-        let holds_policy = |folder: &&PathBuf| ways.iter().flatten().any(|way| Folder::new(folder).contains(way));
-        if let Some(folder) = folders.find(holds_policy).filter(|_| !place(policy).is_stream()) {
-            let (policy, folder) = (Shown(policy.as_path()), Shown(folder.as_path()));
-            print::warning(format_args!(
-                "{policy} is inside {folder}, so it proves nothing: whoever made that chose it"
-            ));
-        }
         Ok(rules)
     }
 
-    fn job(&self) -> Job {
-        let entries = match &self.entry {
-            Some(entry) => Entries::Exactly(entry.clone()),
-            None if !self.files.is_empty() => Entries::OfFiles,
-            None if self.ignore_missing => Entries::Present,
-            None => Entries::All,
-        };
-        match (&self.checksums, &self.manifest) {
-            _ if self.raw => Job::Raw,
-            (Some(list), _) => Job::Listed(List { place: place(list), kind: FileKind::ChecksumList, entries }),
-            (_, Some(list)) if !self.has_folder() => {
-                Job::Listed(List { place: place(list), kind: FileKind::Manifest, entries })
+    fn job(&self, operands: Vec<Operand>) -> Job {
+        match (&self.checksums, &self.manifest, &operands[..]) {
+            (Some(list), ..) => self.listed(place(list), FileKind::ChecksumList, operands),
+            (_, Some(manifest), [only]) if only.means_folder => {
+                Job::Folder { folder: only.place.clone(), manifest: place(manifest) }
             }
-            (_, manifest) => Job::Signed { manifest: manifest.as_ref().map(place) },
+            (_, Some(manifest), _) => self.listed(place(manifest), FileKind::Manifest, operands),
+            (None, None, _) if self.raw => Job::Raw(operands::without_signatures(operands, Companion::RawSignature)),
+            (None, None, _) => Job::Signed(operands::without_signatures(operands, Companion::Signature)),
         }
     }
 
-    fn has_folder(&self) -> bool {
-        self.files.iter().any(|path| means_folder(&place(path)))
+    fn listed(&self, list: Place, kind: FileKind, operands: Vec<Operand>) -> Job {
+        let has_files = !operands.is_empty();
+        let files = without_list(operands, &list, self.signature.as_ref().map(place));
+        let entries = match &self.entry {
+            Some(entry) => Entries::Exactly { files, entry: entry.clone() },
+            None if has_files => Entries::OfFiles(files),
+            None if self.ignore_missing => Entries::Present,
+            None => Entries::All,
+        };
+        Job::Listed(List { place: list, kind, entries })
     }
 
     /// Every path that is given to be read.
@@ -138,7 +164,7 @@ impl Verify {
         signed.chain(&self.signature).chain(&self.public_key).chain(&self.revoked).chain(&self.policy)
     }
 
-    fn check_usage(&self, stdout_is_taken: bool) -> Outcome {
+    fn check_usage(&self, operands: &[Operand], job: &Job, stdout_is_taken: bool) -> Outcome {
         paths::check_stdin_is_read_once(self.inputs())?;
         let list = self.checksums.as_ref().or(self.manifest.as_ref());
         let signed = list.map_or(&self.files[..], std::slice::from_ref);
@@ -148,7 +174,8 @@ impl Verify {
         if self.signature.is_none() && signed.iter().any(|path| place(path).is_standard_stream()) {
             return Err(Failure::usage("standard input needs -s to name its signature"));
         }
-        if (self.output.is_some() || self.entry.is_some()) && (self.files.len() != 1 || self.has_folder()) {
+        let is_one_file = matches!(operands, [only] if !only.means_folder);
+        if (self.output.is_some() || self.entry.is_some()) && !is_one_file {
             return Err(Failure::usage("-o and --entry need exactly one FILE, which is no folder"));
         }
         if self.json && stdout_is_taken {
@@ -162,20 +189,20 @@ impl Verify {
                 Ok(())
             };
         }
-        if self.ignore_missing {
-            paths::check_has_folder("--ignore-missing", &self.files)?;
+        operands::check_folders(operands, self.manifest.is_some(), self.raw)?;
+        match self.ignore_missing.then_some("--ignore-missing").or(self.selection.option_given()) {
+            Some(option) if job.folders().is_empty() => Err(operands::needs_folder(option, operands)),
+            _ => Ok(()),
         }
-        self.selection.check_has_folder(&self.files)?;
-        paths::check_folders(&self.files, self.manifest.is_some(), self.raw)
     }
 }
 
 /// A pattern brings along the list and its signature. The name must match too, or an artifact that
 /// is a link to one of them would go unchecked.
-fn without_list(files: &[PathBuf], list: &Place, signature: Option<&Place>) -> Vec<Place> {
-    let own = [Some(list.clone()), signature.cloned().or_else(|| Companion::Signature.of(list.path()))];
+fn without_list(operands: Vec<Operand>, list: &Place, signature: Option<Place>) -> Vec<Place> {
+    let own = [Some(list.clone()), signature.or_else(|| Companion::Signature.of(list.path()))];
     let is_own = |file: &Place| {
         own.iter().flatten().any(|own| own.path().file_name() == file.path().file_name() && own.is_same_file(file))
     };
-    files.iter().map(place).filter(|file| !is_own(file)).collect()
+    operands.into_iter().map(|operand| operand.place).filter(|file| !is_own(file)).collect()
 }

@@ -7,7 +7,8 @@ use qtesla::files::{Claims, Place, TrustedKeys, Verified, Warnings};
 use qtesla::{Algorithm, Code, Error, KeyName};
 use serde::Serialize;
 
-use crate::cli::failure::{self, Failure, Outcome};
+use super::scope::Scope;
+use crate::cli::failure::{self, FailedEntry, Failure, Outcome};
 use crate::cli::terminal::tally::Tally;
 use crate::cli::terminal::text::{self, ClaimsRecord, Shown};
 use crate::cli::terminal::{print, warnings};
@@ -27,6 +28,8 @@ struct Record<'a> {
     error: Option<&'a str>,
     code: Option<&'a str>,
     signatures: Vec<SignatureRecord<'a>>,
+    #[serde(flatten)]
+    scope: Scope,
 }
 
 #[derive(Serialize)]
@@ -81,14 +84,17 @@ impl Report {
     }
 
     /// For a file or folder that has verified by a signature of its own.
-    pub fn signed(&mut self, file: &Place, signers: &[Signer]) {
+    pub fn signed(&mut self, file: &Place, scope: Scope, signers: &[Signer]) {
         self.signers(file, signers);
-        self.file(file, Ok(signers));
+        self.file(file, scope, Ok(signers));
     }
 
-    /// Each entry that fails, if `error` is that of a folder.
-    pub fn entries(&mut self, error: &Error) {
-        failure::of_entries(error).for_each(|(path, failure)| self.result(&path, Err(failure)));
+    /// Each entry that fails against `manifest`, if `error` is that of a folder.
+    pub fn entries(&mut self, error: &Error, manifest: &Place) {
+        for FailedEntry { path, difference, failure } in failure::of_entries(error) {
+            let listed = (!matches!(difference.cause, Error::Added)).then_some(&difference.path[..]);
+            self.result(&path, Scope::of_entry(manifest, listed), Err(failure));
+        }
     }
 
     pub fn signers(&mut self, file: &Place, signers: &[Signer]) {
@@ -113,11 +119,11 @@ impl Report {
             return;
         }
         let name = |place: &'_ Place| place.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let (shown, listed_in) = (Shown(file.path()), Shown(manifest.path()));
-        let text =
-            format!("only one file of the {entries} in {listed_in} was checked; to demand a folder, write {shown}/");
-        if name(manifest).starts_with(&name(file)) {
-            print::warning(text);
+        let text = format!("only one file of the {entries} in {} was checked", Shown(manifest.path()));
+        let is_named_after_it =
+            name(manifest).strip_prefix(&name(file)).is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
+        if is_named_after_it {
+            print::warning(format_args!("{text}; to demand a folder, write {}/", Shown(file.path())));
         } else {
             self.note(format_args!("qtesla: note: {text}"));
         }
@@ -129,20 +135,20 @@ impl Report {
         }
     }
 
-    pub fn file(&mut self, file: &Place, outcome: Outcome<&[Signer]>) {
-        self.result(file.path().as_os_str().as_encoded_bytes(), outcome);
+    pub fn file(&mut self, file: &Place, scope: Scope, outcome: Outcome<&[Signer]>) {
+        self.result(file.path().as_os_str().as_encoded_bytes(), scope, outcome);
     }
 
     /// A list that fails has a result of its own, and its files go unchecked.
     pub fn failed_list(&mut self, list: &Place, files: &[Place], failure: Failure) {
-        self.file(list, Err(failure.clone()));
-        self.objects_for(files, &failure);
+        self.file(list, Scope::of_file(true), Err(failure.clone()));
+        files.iter().for_each(|file| self.object_for(file, Scope::of_entry(list, None), &failure));
     }
 
     /// For a failure that keeps every file from being checked.
-    pub fn unchecked(&mut self, files: &[Place], failure: Failure) {
+    pub fn unchecked(&mut self, files: &[&Place], failure: Failure) {
         self.tally.record(Err(failure.clone()));
-        self.objects_for(files, &failure);
+        files.iter().for_each(|file| self.object_for(file, Scope::default(), &failure));
     }
 
     pub fn outcome(self) -> Outcome {
@@ -150,17 +156,20 @@ impl Report {
         self.tally.outcome()
     }
 
-    fn objects_for(&mut self, files: &[Place], failure: &Failure) {
-        for file in files.iter().filter(|_| self.style.json) {
-            self.tally.print(object(file.path().as_os_str().as_encoded_bytes(), Err(failure)));
+    fn object_for(&mut self, file: &Place, scope: Scope, failure: &Failure) {
+        if self.style.json {
+            self.tally.print(object(file.path().as_os_str().as_encoded_bytes(), scope, Err(failure)));
         }
     }
 
-    fn result(&mut self, path: &[u8], outcome: Outcome<&[Signer]>) {
+    fn result(&mut self, path: &[u8], scope: Scope, outcome: Outcome<&[Signer]>) {
         let verified = outcome.is_ok();
         let verdict = if verified { "OK" } else { "FAILED" };
-        let line =
-            if self.style.json { object(path, outcome.as_deref()) } else { format!("{}: {verdict}", Shown(path)) };
+        let line = if self.style.json {
+            object(path, scope, outcome.as_deref())
+        } else {
+            format!("{}: {verdict}", Shown(path))
+        };
         self.tally.record(outcome.map(drop));
         if verified && self.style.quiet {
             return;
@@ -169,12 +178,13 @@ impl Report {
     }
 }
 
-fn object(path: &[u8], outcome: Result<&[Signer], &Failure>) -> String {
+fn object(path: &[u8], scope: Scope, outcome: Result<&[Signer], &Failure>) -> String {
     text::json(&Record {
         file: String::from_utf8_lossy(path),
         verified: outcome.is_ok(),
         error: outcome.err().map(|failure| failure.message.as_str()),
         code: outcome.err().and_then(|failure| failure.code).map(Code::word),
         signatures: outcome.unwrap_or_default().iter().map(Signer::record).collect(),
+        scope,
     })
 }

@@ -11,6 +11,7 @@ use crate::cli::terminal::warnings;
 
 pub struct Trust {
     pub rules: Rules,
+    pub policy_file: Option<std::path::PathBuf>,
     pub comment: Option<String>,
     pub name: Name,
 }

@@ -43,7 +43,8 @@ impl Writer {
         let mut streams = Streams::AfterFiles;
         for tries in 1..=MOST_TRIES {
             let (writes, locks, warnings) = Default::default();
-            let mut transaction = Transaction { writer: self, writes, locks, is_first_try: tries == 1, streams, warnings };
+            let mut transaction =
+                Transaction { writer: self, writes, locks, is_first_try: tries == 1, streams, warnings };
             match prepare(&mut transaction) {
                 Err(error) if is_stale_handle(&error) && tries < MOST_TRIES => continue,
                 prepared => prepared?,

@@ -61,6 +61,9 @@ mod unix {
         }
 
         fn lock(file: File, path: &Path) -> io::Result<Attempt<Self>> {
+            // Linux's SMB client keeps a closed file open for a while, unless it has seen this call.
+            // Waiting writers would then keep a deleted lock file alive for ever.
+            let _ = rustix::fs::fcntl_lock(&file, rustix::fs::FlockOperation::NonBlockingUnlock);
             if !was_granted(file.try_lock())? {
                 return Ok(Attempt::Busy);
             }

@@ -74,7 +74,11 @@ impl Staged {
             }
             // On Windows that call also fails on a path of over 260 characters.
             Err(error) if is_refused(&error) || cfg!(windows) => {
-                if is_locked { self.reserve_and_replace(target, role).map(|()| true) } else { Ok(false) }
+                if is_locked {
+                    self.reserve_and_replace(target, role).map(|()| true)
+                } else {
+                    Ok(false)
+                }
             }
             Err(error) => Err(error),
         };

@@ -53,7 +53,7 @@ pub(super) fn read(text: &mut [u8], span: Range<usize>) -> Result<Option<Line>, 
     let line = &text[span];
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_start();
     if line.is_empty() || line.starts_with(b"#") {
-        return Ok(None);
+        return if hides_an_entry(line) { Err(JOINED) } else { Ok(None) };
     }
     // A real CR in a name is written as an escape, so one at the end belongs to the line.
     let line = line.strip_suffix(b"\r").unwrap_or(line);
@@ -65,6 +65,9 @@ pub(super) fn read(text: &mut [u8], span: Range<usize>) -> Result<Option<Line>, 
     if path.contains(&0) || path.contains(&b'\r') {
         return Err("has a zero byte or a carriage return in its name; lines must end in LF or CRLF");
     }
+    if has_another_line(path, line.strip_prefix(digits).is_some_and(has_one_space)) {
+        return Err(JOINED);
+    }
 
     let place_of = |part: &[u8]| text.element_offset(&part[0]).expect("it is a part of the text");
     let (start, mut length, checksum) = (place_of(path), path.len(), hash.map(|hash| (hash, place_of(digits))));
@@ -72,6 +75,53 @@ pub(super) fn read(text: &mut [u8], span: Range<usize>) -> Result<Option<Line>, 
         length = unescape(&mut text[start..][..length]).ok_or("has an unknown escape in its name")?;
     }
     Ok(Some(Line { path: start..start + length, checksum }))
+}
+
+const JOINED: &str =
+    "is two lines joined together, as happens when a list without a final line end is followed by another";
+
+/// Whether what was read as a name really has the next line in it. Names can contain checksums, so
+/// a single space after one counts only in a list that `uses_one_space` itself.
+fn has_another_line(path: &[u8], uses_one_space: bool) -> bool {
+    checksums_in(path).any(|(before, digits, after)| {
+        // The digits may include the end of the real name.
+        let is_start_of_name = before.is_empty() && is_checksum_length(digits.len());
+        let ends_tagged_line =
+            before.trim_ascii_end().strip_suffix(b"=").is_some_and(|it| it.trim_ascii_end().ends_with(b")"));
+        ends_tagged_line || (!is_start_of_name && (has_separator(after) || (uses_one_space && has_one_space(after))))
+    })
+}
+
+/// Whether a line is glued to the end of this comment. One that was commented out is not.
+fn hides_an_entry(comment: &[u8]) -> bool {
+    let ends_text =
+        |text: &[u8]| text.last().is_some_and(|last| last.is_ascii_alphanumeric() || b")]>.!?".contains(last));
+    let has_plain = checksums_in(comment).any(|(before, digits, after)| {
+        has_separator(after) && (ends_text(before) || !is_checksum_length(digits.len()))
+    });
+    let mut tags = memchr::memmem::find_iter(comment, b"SHA");
+    has_plain || tags.any(|at| ends_text(&comment[..at]) && tagged(&comment[at..]).is_some_and(|it| it.hash.is_some()))
+}
+
+/// Each run of hexadecimal digits that is long enough for a checksum, between what is before and after it.
+fn checksums_in(text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8], &[u8])> {
+    let runs = text.split(|byte| !byte.is_ascii_hexdigit()).filter(|run| run.len() >= OTHER_LENGTHS[0]);
+    runs.map(|run| {
+        let start = text.element_offset(&run[0]).expect("it is a part of the text");
+        (&text[..start], run, &text[start + run.len()..])
+    })
+}
+
+fn is_checksum_length(digits: usize) -> bool {
+    Hash::ALL.iter().any(|hash| hash.digits() == digits) || OTHER_LENGTHS.contains(&digits)
+}
+
+fn has_separator(after_digits: &[u8]) -> bool {
+    matches!(after_digits, [b' ', b' ' | b'*', _, ..] | [b'\t', _, ..])
+}
+
+fn has_one_space(after_digits: &[u8]) -> bool {
+    matches!(after_digits, [b' ', _, ..]) && !has_separator(after_digits)
 }
 
 /// `DIGITS  path` or `DIGITS *path`.

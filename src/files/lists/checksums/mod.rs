@@ -63,10 +63,10 @@ impl ChecksumList {
         Some(&self.entries[self.position_of(path).or_else(|| self.position_of(last_component))?])
     }
 
-    /// Whether a file that starts so looks like a list.
-    pub(crate) fn starts(start: &[u8]) -> bool {
-        let lines = start.split(|&byte| byte == b'\n').map(|line| line::read(&mut line.to_vec(), 0..line.len()));
-        lines.filter_map(std::result::Result::transpose).next().is_some_and(|first| first.is_ok())
+    /// Whether this line is a checksum and a file name.
+    pub(super) fn is_entry(line: &[u8]) -> bool {
+        let line = line.strip_suffix(b"\n").unwrap_or(line);
+        matches!(line::read(&mut line.to_vec(), 0..line.len()), Ok(Some(_)))
     }
 
     pub(super) fn position_of(&self, path: &[u8]) -> Option<usize> {

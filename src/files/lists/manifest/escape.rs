@@ -2,11 +2,10 @@
 
 use std::fmt::Write;
 
-/// A fixed list, so that no version of Unicode changes a manifest: controls, line separators, the
-/// marks that reorder text, and the byte-order mark.
+use crate::files::lists::is_obeyed_by_terminals;
+
 fn needs_escape(c: char) -> bool {
-    matches!(c, '\\' | '\0'..='\x1f' | '\x7f'..='\u{9f}' | '\u{61c}' | '\u{200e}' | '\u{200f}')
-        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+    is_obeyed_by_terminals(c) || matches!(c, '\\' | '\u{feff}')
 }
 
 /// Spaces within a path stay, but it must not look like indentation or a comment.

@@ -1,6 +1,7 @@
 //! Joining the manifests of several folders.
 
 use std::hash::{BuildHasher, RandomState};
+use std::io;
 use std::path::PathBuf;
 
 use hashbrown::HashTable;
@@ -55,7 +56,10 @@ impl Merger {
                 None => {
                     self.budget.spend(Budget::fewest_bytes(&entry.path, entry.content.target())).in_file(&label)?;
                     let rehash = |&position: &usize| self.keys.hash_one(&self.entries[position].0.path);
+                    let out_of_memory = || Error::from(io::Error::from(io::ErrorKind::OutOfMemory)).in_file(&label);
+                    self.index.try_reserve(1, rehash).map_err(|_| out_of_memory())?;
                     self.index.insert_unique(hash, self.entries.len(), rehash);
+                    self.entries.try_reserve(1).map_err(|_| out_of_memory())?;
                     self.entries.push((entry, source));
                 }
             }
@@ -71,7 +75,7 @@ impl Merger {
         if entries.is_empty() {
             return Err(Error::InvalidArgument("there is no manifest to merge".into()));
         }
-        entries.sort_by(|(a, _), (b, _)| a.path.cmp(&b.path));
+        entries.sort_unstable_by(|(a, _), (b, _)| a.path.cmp(&b.path));
         let sources: Vec<_> = entries.iter().map(|&(_, source)| source).collect();
         let manifest = Manifest { entries: entries.into_iter().map(|(entry, _)| entry).collect() };
 

@@ -52,15 +52,31 @@ impl Manifest {
 
     /// The same from a file, whose text is never whole in memory.
     pub fn read(place: impl Into<Place>) -> Result<Self> {
-        let place = place.into();
+        Self::read_checking(&place.into(), |_, _| Ok(()))
+    }
+
+    /// The same for a part that is to be merged.
+    pub(crate) fn read_part(place: &Place) -> Result<Self> {
+        Self::read_checking(place, syntax::check_is_fit_to_merge)
+    }
+
+    fn read_checking(place: &Place, check_line: impl Fn(&str, usize) -> Result<()>) -> Result<Self> {
         let input = place.open()?;
-        Limit::MANIFEST.check(input.length()).and_then(|()| Self::from_reader(input)).in_file(place.path())
+        Limit::MANIFEST.check(input.length()).and_then(|()| Self::collect(input, check_line)).in_file(place.path())
     }
 
     pub(crate) fn from_reader(reader: impl Read) -> Result<Self> {
+        Self::collect(reader, |_, _| Ok(()))
+    }
+
+    fn collect(reader: impl Read, check_line: impl Fn(&str, usize) -> Result<()>) -> Result<Self> {
         let mut entries = Vec::new();
-        for_each_entry(reader, |entry| entries.push(entry))?;
-        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        for_each_entry(reader, check_line, |entry| {
+            entries.try_reserve(1).map_err(std::io::Error::from)?;
+            entries.push(entry);
+            Ok(())
+        })?;
+        entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         match entries.array_windows().find(|[a, b]| a.path == b.path) {
             Some([twice, _]) => {
                 Err(Error::Malformed(format!("it lists {:?} twice", String::from_utf8_lossy(&twice.path))))
@@ -96,10 +112,9 @@ impl Manifest {
         text
     }
 
-    /// Whether a file that starts so looks like a manifest.
-    pub(crate) fn starts(start: &[u8]) -> bool {
-        let text = encoding_rs::UTF_8.decode(&start[..start.len().min(256)]).0;
-        text.lines().find_map(meaningful).is_some_and(|first| check_heading(first).is_ok())
+    /// Whether this is the first line of a manifest that this release can read.
+    pub(super) fn is_heading(line: &[u8]) -> bool {
+        str::from_utf8(line).ok().and_then(meaningful).is_some_and(|line| check_heading(line).is_ok())
     }
 
     /// The paths of its entries, in order, with `/` between their components.

@@ -1,29 +1,31 @@
 //! A manifest's lines, as `docs/formats.md` describes them.
 
 use std::fmt::Write;
-use std::io::{BufRead, BufReader, Read};
-
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::io::Read;
 
 use super::budget::check_count;
 use super::{Content, Entry, escape};
 use crate::files::disk::Limit;
 use crate::files::hashing::FileDigest;
+use crate::files::lists::{HiddenCharacter, lines};
 use crate::{Error, Result};
 
 pub(super) const FORMAT: &str = "qtesla manifest";
 pub(super) const VERSION: &str = "1";
 
-/// Reads a manifest a line at a time, so that it need not be in memory.
-pub(crate) fn for_each_entry(reader: impl Read, mut take: impl FnMut(Entry)) -> Result<()> {
+/// Reads a manifest a line at a time, so that it need not be in memory. `check_line` sees each
+/// line that is well-formed, with its number.
+pub(crate) fn for_each_entry(
+    reader: impl Read,
+    check_line: impl Fn(&str, usize) -> Result<()>,
+    mut take: impl FnMut(Entry) -> Result<()>,
+) -> Result<()> {
     let mut limited = reader.take(Limit::MANIFEST.bytes() as u64 + 1);
-    let mut lines =
-        BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&mut limited));
+    let mut text = lines::decoded(&mut limited);
     let (mut bytes, mut has_heading, mut count) = (Vec::new(), false, 0);
-    let mut read_lines = || {
+    let mut read_lines = move || {
         for number in 1.. {
-            bytes.clear();
-            if lines.read_until(b'\n', &mut bytes)? == 0 {
+            if !lines::read_line(&mut text, &mut bytes)? {
                 break;
             }
             let text =
@@ -39,9 +41,10 @@ pub(crate) fn for_each_entry(reader: impl Read, mut take: impl FnMut(Entry)) -> 
                     }
                     count += 1;
                     check_count(count)?;
-                    take(entry);
+                    take(entry)?;
                 }
             }
+            check_line(text, number)?;
         }
         match (has_heading, count) {
             (false, _) => check_heading(""),
@@ -50,7 +53,22 @@ pub(crate) fn for_each_entry(reader: impl Read, mut take: impl FnMut(Entry)) -> 
         }
     };
     let outcome = read_lines();
+    drop(read_lines);
     Limit::MANIFEST.check(Limit::MANIFEST.bytes() as u64 + 1 - limited.limit()).and(outcome)
+}
+
+/// Merging writes each entry anew, so nothing in a part may be other than it looks.
+pub(super) fn check_is_fit_to_merge(line: &str, number: usize) -> Result<()> {
+    if let Some(hidden) = HiddenCharacter::in_line(line.as_bytes(), number) {
+        return Err(hidden.refusal());
+    }
+    let path = meaningful(line).and_then(|entry| entry.rsplitn(3, ' ').nth(2));
+    if path.is_some_and(|path| path.ends_with([' ', '\t'])) {
+        return Err(Error::Malformed(format!(
+            "line {number} has extra white space after its path, which would become part of the name; use one space"
+        )));
+    }
+    Ok(())
 }
 
 /// A line without the white space around it, unless it is empty or a comment.

@@ -1,0 +1,65 @@
+//! Outputs that would change the very thing that is being signed.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::manifest::is_filled;
+use crate::files::disk::{Companion, Place, paths};
+use crate::files::folder::Folder;
+use crate::files::lists::manifest::{Content, Manifest};
+use crate::files::warning::{Concern, Warnings};
+use crate::{Error, Result};
+
+/// Fails if standard output is one of the listed files. The shell made that file before we started.
+pub(super) fn check_standard_output_is_not_listed(folder: &Folder, manifest: &Manifest) -> Result<()> {
+    let Some(size) = Place::size_of_standard_output() else { return Ok(()) };
+    match files_of_size(folder, manifest, size).find(|path| Place::from(path).is_standard_output()) {
+        Some(path) => Err(is_standard_output(&path)),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn is_standard_output(path: &Path) -> Error {
+    let cause = "standard output goes to this file, so it would change after it was read; send the output elsewhere";
+    Error::Unwritable(io::Error::other(cause)).in_file(path)
+}
+
+/// Fails if a symlink makes one of the listed files the same file as `output`.
+pub(super) fn check_output_is_not_listed(folder: &Folder, manifest: &Manifest, output: &Place) -> Result<()> {
+    let can_be_reached = folder.follows_links() || output.path().is_symlink();
+    if !can_be_reached || output.is_stream() {
+        return Ok(());
+    }
+    let (Ok(real), Ok(found)) = (output.path().canonicalize(), output.path().metadata()) else { return Ok(()) };
+    match files_of_size(folder, manifest, found.len()).find(|path| path.canonicalize().is_ok_and(|it| it == real)) {
+        Some(path) => {
+            let cause = format!(
+                "it is the same file as {}, which is about to be rewritten, so the folder could never verify; \
+                 remove the symlink between them",
+                output.path().display()
+            );
+            Err(Error::Unwritable(io::Error::other(cause)).in_file(path))
+        }
+        None => Ok(()),
+    }
+}
+
+fn files_of_size(folder: &Folder, manifest: &Manifest, wanted: u64) -> impl Iterator<Item = PathBuf> {
+    let alike =
+        manifest.entries.iter().filter(move |it| matches!(it.content, Content::File { size, .. } if size == wanted));
+    alike.map(|entry| folder.root().join(paths::from_bytes(&entry.path)))
+}
+
+/// Warns of each folder in the path of `signed` whose manifest is outdated now that `output` is in
+/// it. The folders in `signed_next` are about to get a new one.
+pub(super) fn warn_of_outer_manifests(signed: &Path, output: &Place, signed_next: &[&Path], warnings: &mut Warnings) {
+    for outer in signed.ancestors().skip(1) {
+        let Some(manifest) = Companion::Manifest.of(outer).filter(|manifest| is_filled(manifest.path())) else {
+            continue;
+        };
+        let is_signed_next = signed_next.iter().any(|folder| paths::entry_of(folder) == paths::entry_of(outer));
+        if !output.is_stream() && Folder::new(outer).contains(output.path()) && !is_signed_next {
+            warnings.add(Concern::OutdatedManifest, manifest.path().display());
+        }
+    }
+}
