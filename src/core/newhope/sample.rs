@@ -54,8 +54,12 @@ impl<'a> Noise<'a> {
 
     /// The NTT of a polynomial whose coefficients are the samples in bit-reversed order.
     pub(super) fn transformed(&mut self, nonce: u64) -> Ntt {
-        let ring = self.params.ring;
         self.samples(nonce);
+        self.transform_last_samples()
+    }
+
+    pub(super) fn transform_last_samples(&mut self) -> Ntt {
+        let ring = self.params.ring;
         let coefficients = bytemuck::cast_slice_mut(&mut self.stream[..4 * ring.n]);
         self.kernels.reverse(&self.samples, coefficients);
         Arithmetic { kernels: self.kernels, ring }.ntt(coefficients)
