@@ -65,6 +65,7 @@ impl From<&Error> for Failure {
             Error::InFile { path, cause, hint, .. } => {
                 Self::from(&**cause).with_hint(hint.as_ref()).about(Shown(&**path))
             }
+            Error::AtLine { line, cause, .. } => Self::from(&**cause).about(format_args!("line {line}")),
             Error::WrongName { .. } => {
                 failure().with_remedy("if that is right, give the signed name with --name, or pass --any-name")
             }

@@ -56,14 +56,14 @@ impl Code {
             Added => Self::Added,
             Removed => Self::Removed,
             Unlisted | AmbiguousEntry(_) => Self::Unlisted,
-            UntrustedSigner { .. } => Self::Untrusted,
+            UntrustedSigner { .. } | OnlyOwnSignature => Self::Untrusted,
             NoPinnedKey { .. } => Self::Unpinned,
             Revoked { .. } => Self::Revoked,
             WrongName { .. } => Self::Name,
             WrongComment { .. } => Self::Comment,
-            WrongTime { .. } => Self::Time,
-            TooFewSigners { .. } | SameKey => Self::Threshold,
-            InFile { cause, .. } => Self::of(cause),
+            WrongTime { .. } | Retired { .. } => Self::Time,
+            TooFewSigners { .. } | SameKey | SameSigner => Self::Threshold,
+            InFile { cause, .. } | AtLine { cause, .. } => Self::of(cause),
             Differs { differences, .. } => {
                 super::Difference::worst(differences).map_or(Self::Changed, |worst| Self::of(&differences[worst].cause))
             }

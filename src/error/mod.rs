@@ -7,7 +7,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub use code::Code;
-use wording::{account, after_semicolon, date, entries_fail, list, naming, objection, whole};
+use wording::{account, after_semicolon, date, entries_fail, list, naming, objection, shortfall, whole};
 
 use crate::encoding::Malformed;
 use crate::{Fingerprint, KeyName, Kind};
@@ -92,18 +92,28 @@ pub enum Error {
         since: u64,
     },
 
-    /// Fewer trusted keys have signed than are needed.
-    #[error(
-        "{}only {found} of the {needed} required keys made a valid signature: {}",
-        if *is_within_reach { "" } else { "the threshold is more than the trusted keys, so no file can meet it; " },
-        account(counted, refused)
-    )]
+    /// A signature is valid, but was made after its key was retired.
+    #[error("signed at {}, but the key {signer} was retired at {}", date(*signed), date(*until))]
+    #[non_exhaustive]
+    Retired {
+        /// The key.
+        signer: KeyName,
+        /// The time in the signature, in seconds since 1970.
+        signed: u64,
+        /// Only earlier signatures count.
+        until: u64,
+    },
+
+    /// Some signatures count, but there are too few, or a required signer's is not among them.
+    #[error("{}: {}", shortfall(*found, *needed, missing, *is_within_reach), account(counted, refused))]
     #[non_exhaustive]
     TooFewSigners {
         /// The distinct trusted keys with a valid signature.
         found: usize,
         /// The threshold.
         needed: usize,
+        /// The required signers without a signature that counts.
+        missing: Vec<String>,
         /// Whose signatures counted.
         counted: Vec<KeyName>,
         /// The other trusted or revoked signers, and why theirs did not.
@@ -125,6 +135,14 @@ pub enum Error {
     /// A key has the lattice half of another, whose signature has counted.
     #[error("it is the same lattice key as one that counted")]
     SameKey,
+
+    /// A key belongs to a signer whose signature with another key has counted.
+    #[error("its signer has already been counted with another key")]
+    SameSigner,
+
+    /// A colleague's signature is required before signing, and only the signer's own is there.
+    #[error("it is signed only by the key that you are signing with, which does not count")]
+    OnlyOwnSignature,
 
     /// A file's checksum is not the listed one.
     #[error("its checksum differs from the signed list's")]
@@ -171,6 +189,16 @@ pub enum Error {
         cause: Box<Error>,
         /// The likely slip behind it.
         hint: Option<String>,
+    },
+
+    /// Another error, and the line of a policy that it is about.
+    #[error("line {line}: {cause}")]
+    #[non_exhaustive]
+    AtLine {
+        /// The line, counted from 1.
+        line: usize,
+        /// What is wrong there.
+        cause: Box<Error>,
     },
 
     /// No parameter set has this name.
@@ -305,6 +333,14 @@ impl Error {
         match self.in_file(path) {
             Self::InFile { path, cause, hint: None } => Self::InFile { path, hint: explain(&cause), cause },
             explained => explained,
+        }
+    }
+
+    #[cfg(feature = "policy")]
+    pub(crate) fn at_line(self, line: Option<usize>) -> Self {
+        match line {
+            Some(line) => Self::AtLine { line, cause: Box::new(self) },
+            None => self,
         }
     }
 

@@ -24,6 +24,21 @@ pub(super) fn whole(names: &[KeyName]) -> Vec<String> {
     names.iter().map(|name| format!("{name:#}")).collect()
 }
 
+pub(super) fn shortfall(found: usize, needed: usize, missing: &[String], is_within_reach: bool) -> String {
+    let mut parts = Vec::new();
+    if !is_within_reach {
+        parts.push("the threshold is more than the trusted keys, so no file can meet it".into());
+    }
+    if !missing.is_empty() {
+        parts.push(format!("it must be signed by {}", missing.join(" and ")));
+    }
+    parts.push(match found < needed {
+        true => format!("only {found} of the {needed} required keys made a valid signature"),
+        false => "the valid signatures are by".into(),
+    });
+    parts.join("; ")
+}
+
 pub(super) fn account(counted: &[KeyName], refused: &[(KeyName, Error)]) -> String {
     let counted: Vec<_> = counted.iter().map(KeyName::to_string).collect();
     let refused = refused.iter().map(|(name, cause)| match cause {

@@ -28,13 +28,13 @@
 //! ```
 
 mod disk;
-mod folder;
+pub(crate) mod folder;
 pub(crate) mod format;
 mod hashing;
 pub(crate) mod lists;
-mod sign;
-mod trust;
-mod verify;
+pub(crate) mod sign;
+pub(crate) mod trust;
+pub(crate) mod verify;
 mod warning;
 
 pub use disk::{Companion, Contents, FileStamp, Limit, Notice, Output, Place, Writer, pause_writing};

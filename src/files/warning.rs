@@ -59,6 +59,8 @@ pub enum Concern {
     LfsPointer,
     /// A manifest or checksum list has a control character that can hide an entry on a terminal.
     HiddenCharacter,
+    /// A signature was appended to others that have a different comment.
+    DifferentComment,
 }
 
 impl Concern {
@@ -72,7 +74,7 @@ impl Concern {
             }
             OutdatedManifest | LfsPointer | HiddenCharacter => false,
             Clutter | SimilarNames | RenamedByGitHub | Nameless | SignatureItself | MalformedManifest => true,
-            ManifestAlone | ChecksumsAlone | Excluded | Missing => true,
+            ManifestAlone | ChecksumsAlone | Excluded | Missing | DifferentComment => true,
         }
     }
 
@@ -110,6 +112,7 @@ impl Concern {
             Self::OutdatedManifest => ("a file was written inside a signed folder, so", " must be signed again"),
             Self::LfsPointer => ("a Git LFS pointer was signed, and not the real file:", ""),
             Self::HiddenCharacter => ("a list can hide an entry from someone who reads it:", ""),
+            Self::DifferentComment => ("an earlier signature has a different comment in", ""),
             Self::Missing => ("passed over as missing:", ""),
         }
     }

@@ -39,12 +39,13 @@ impl FromStr for Fingerprint {
     }
 }
 
-/// A key as messages show it: its label, if it has one, beside the start of its fingerprint.
+/// A key as messages show it: its signer and label, if it has them, beside the start of its fingerprint.
 /// `{:#}` prints the whole fingerprint.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KeyName {
     pub(crate) fingerprint: Fingerprint,
     pub(crate) label: Option<Arc<str>>,
+    pub(crate) signer: Option<Arc<str>>,
 }
 
 impl KeyName {
@@ -57,14 +58,21 @@ impl KeyName {
     pub fn label(&self) -> Option<&str> {
         self.label.as_deref()
     }
+
+    /// The [named signer](crate::files::TrustedKeys::add_signer) whose key it is.
+    pub fn signer(&self) -> Option<&str> {
+        self.signer.as_deref()
+    }
 }
 
 impl fmt::Display for KeyName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digits = if f.alternate() { 64 } else { 16 };
-        match &self.label {
-            Some(label) => write!(f, "{:.digits$} ({label})", self.fingerprint),
-            None => write!(f, "{:.digits$}", self.fingerprint),
+        write!(f, "{:.digits$}", self.fingerprint)?;
+        match (&self.signer, &self.label) {
+            (Some(signer), Some(label)) => write!(f, " ({signer}, {label})"),
+            (Some(name), None) | (None, Some(name)) => write!(f, " ({name})"),
+            (None, None) => Ok(()),
         }
     }
 }

@@ -6,7 +6,7 @@ use qtesla::internal::to_pem;
 use qtesla::{Kind, VerifyingKey, Zeroizing};
 
 use crate::cli::context::Context;
-use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::disk::paths::{place, writer};
 use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::secrets::key_format::{Format, hex_line};

@@ -6,7 +6,7 @@ use qtesla::{Algorithm, Error, SigningKey, VerifyingKey};
 
 use super::key_pair::KeyPairFiles;
 use crate::cli::context::Context;
-use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::disk::paths::writer;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::secrets::key_format::Format;

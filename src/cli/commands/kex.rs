@@ -4,7 +4,7 @@ use clap::{Args, Subcommand};
 use qtesla::files::Output;
 use qtesla::kex::{self, Algorithm, Secret};
 
-use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::disk::paths::{NO_INPUTS, place, writer};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::secrets::key_format::hex_line;

@@ -5,7 +5,7 @@ use qtesla::Code;
 use qtesla::files::{Merger, Place, Progress, Warnings};
 
 use crate::cli::context::Context;
-use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::disk::paths::{self, NO_INPUTS, place};
 use crate::cli::disk::selection::Selection;
 use crate::cli::failure::{About, Failure, Outcome};

@@ -35,7 +35,7 @@ pub enum Command {
     Manifest(manifest::List),
     /// Print the public key of a secret key
     Pubkey(pubkey::Pubkey),
-    /// Show what key and signature files hold
+    /// Show what a key, signature, manifest or policy contains
     Inspect(inspect::Inspect),
     /// Set, change or remove a secret key's passphrase
     Passwd(passwd::Passwd),

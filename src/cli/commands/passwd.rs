@@ -5,7 +5,7 @@ use qtesla::Zeroizing;
 use qtesla::files::{Output, SecretKeyFile};
 
 use crate::cli::context::Context;
-use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::disk::paths;
 use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::secrets::{passphrase, secret_key};

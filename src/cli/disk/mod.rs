@@ -3,6 +3,5 @@
 pub mod file_kind;
 pub mod operands;
 pub mod paths;
-mod patterns;
 pub mod selection;
-pub mod trusted_keys;
+pub mod trust;

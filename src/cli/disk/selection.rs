@@ -5,8 +5,8 @@ use std::path::Path;
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use qtesla::files::{Folder, Place};
+use qtesla::internal::patterns::{self, Pattern};
 
-use super::patterns::{self, Pattern};
 use crate::cli::terminal::print;
 
 #[derive(Args)]

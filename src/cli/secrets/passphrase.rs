@@ -8,7 +8,7 @@ use qtesla::files::Limit;
 use qtesla::{Code, Zeroizing};
 
 use crate::cli::context::Context;
-use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::disk::paths::place;
 use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::terminal::text::Shown;

@@ -9,7 +9,7 @@ use qtesla::{Error, SigningKey, Zeroizing};
 
 use super::passphrase;
 use crate::cli::context::Context;
-use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::terminal::progress;
 

@@ -7,7 +7,7 @@ use qtesla::files::FileSigner;
 use qtesla::{VerifyingKey, Zeroizing};
 
 use super::{passphrase, secret_key};
-use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::terminal::child::{self, OutputSize};
 use crate::cli::terminal::progress;

@@ -25,6 +25,12 @@ pub fn json(value: &impl Serialize) -> String {
     escape(&text, |c| format!("\\u{:04x}", u32::from(c)))
 }
 
+/// Seconds since 1970, in the form of RFC 3339.
+pub fn time(seconds: u64) -> String {
+    // Civil time, because jiff's timestamps end a day before ours do.
+    format!("{}Z", civil::date(1970, 1, 1).at(0, 0, 0, 0).saturating_add(SignedDuration::from_secs(seconds as i64)))
+}
+
 pub fn entries(count: usize) -> String {
     if count == 1 { "1 entry".into() } else { format!("{count} entries") }
 }
@@ -54,11 +60,8 @@ pub struct ClaimsRecord {
 
 impl From<&Claims> for ClaimsRecord {
     fn from(claims: &Claims) -> Self {
-        // Civil time, because jiff's timestamps end a day before ours do.
-        let time =
-            civil::date(1970, 1, 1).at(0, 0, 0, 0).saturating_add(SignedDuration::from_secs(claims.time() as i64));
         Self {
-            time: Some(format!("{time}Z")),
+            time: Some(time(claims.time())),
             name: claims.name().map(|name| String::from_utf8_lossy(name).into_owned()),
             comment: claims.comment().map(String::from),
         }

@@ -27,6 +27,9 @@ fn remedy(warning: &Warning) -> Option<String> {
         Concern::OutdatedSignature | Concern::EarlierSignature => "sign the manifest again".into(),
         Concern::OutdatedManifest => "sign a folder last, after the files in it".into(),
         Concern::LfsPointer => "run git lfs pull, and sign again".into(),
+        Concern::DifferentComment => {
+            "verify --comment counts only signatures with that comment; --require copies it".into()
+        }
         Concern::OtherHardLink => "delete that too".into(),
         Concern::ManifestAlone => format!("to check them, run qtesla verify -p PUB --manifest {list} FOLDER/"),
         Concern::ChecksumsAlone => format!("to check them, run qtesla verify -p PUB --checksums {list}"),

@@ -176,7 +176,7 @@ impl Input {
     }
 
     /// What is returned is wiped, and left no copy behind as it grew.
-    pub(super) fn read_secret(&mut self, limit: Limit) -> Result<Contents> {
+    pub(crate) fn read_secret(&mut self, limit: Limit) -> Result<Contents> {
         let expected = self.size().unwrap_or(1 << 14);
         limit.check(self.size().unwrap_or(0))?;
         let (mut bytes, mut filled) = (Contents::zeros(expected as usize + 1)?, 0);

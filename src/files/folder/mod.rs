@@ -4,6 +4,8 @@ mod advice;
 mod compare;
 mod hash;
 mod opener;
+#[cfg(feature = "cli")]
+pub mod patterns;
 mod walk;
 
 use std::collections::BTreeMap;

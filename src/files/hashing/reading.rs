@@ -9,25 +9,25 @@ use crate::Error;
 pub(crate) type OnPiece<'a> = &'a (dyn Fn(u64, &[u8]) -> crate::Result<()> + Sync);
 
 /// Calls `read` with a reader of `source` that shows each piece to `on_piece`.
-pub(crate) fn with_reader<T>(
-    source: impl Read + Send,
-    on_piece: OnPiece,
-    read: impl FnOnce(&mut (dyn Read + Send)) -> crate::Result<T>,
+pub(crate) fn with_reader<R: Read, F: FnMut(u64, &[u8]) -> crate::Result<()>, T>(
+    source: R,
+    on_piece: F,
+    read: impl FnOnce(&mut Watched<R, F>) -> crate::Result<T>,
 ) -> crate::Result<T> {
     let mut reader = Watched { source, on_piece, offset: 0, failure: None };
     let result = read(&mut reader);
     reader.failure.map_or(result, Err)
 }
 
-struct Watched<'a, R> {
+pub(crate) struct Watched<R, F> {
     source: R,
-    on_piece: OnPiece<'a>,
+    on_piece: F,
     offset: u64,
     /// Of `on_piece`. It is no failure to read.
     failure: Option<Error>,
 }
 
-impl<R: Read> Read for Watched<'_, R> {
+impl<R: Read, F: FnMut(u64, &[u8]) -> crate::Result<()>> Read for Watched<R, F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.source.read(buffer)?;
         if let Err(failure) = (self.on_piece)(self.offset, &buffer[..length]) {

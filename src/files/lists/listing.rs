@@ -8,7 +8,7 @@ use super::components::Separators;
 use super::manifest::Content;
 use super::{ChecksumList, Manifest, slips};
 use crate::files::disk::Input;
-use crate::files::hashing::{FileDigest, OnPiece, with_reader};
+use crate::files::hashing::{Digester, FileDigest, OnPiece, with_reader};
 use crate::{Error, Result};
 
 const MOST_LINKS_IN_A_ROW: usize = 40;
@@ -182,7 +182,30 @@ impl<'a> ListedFile<'a> {
         compare(listed, most - content.limit(), digest)
     }
 
-    /// The same, and threads can share the reading of a regular file.
+    /// The same for a reader that other threads cannot use.
+    pub(crate) fn check_on_this_thread(self, content: impl Read) -> Result<()> {
+        let manifest = match self.list {
+            List::Manifest(manifest) => manifest,
+            List::Checksums(list) => return list.entries()[self.position].check(content),
+        };
+        let (listed, mut digester) = (file_behind(manifest, self.position)?, Digester::new());
+        let size = std::io::copy(&mut content.take(listed.0.saturating_add(1)), &mut digester)?;
+        compare(listed, size, digester.finish())
+    }
+
+    pub(crate) fn check_digest(self, digest: &FileDigest) -> Result<()> {
+        let List::Manifest(manifest) = self.list else {
+            return Err(Error::Unsupported("a checksum list has no KT256 digests to compare with".into()));
+        };
+        if file_behind(manifest, self.position)?.1 == *digest { Ok(()) } else { Err(Error::ChecksumMismatch) }
+    }
+
+    pub(crate) fn size(self) -> Option<u64> {
+        let List::Manifest(manifest) = self.list else { return None };
+        file_behind(manifest, self.position).ok().map(|(size, _)| size)
+    }
+
+    /// Like `check`, and threads can share the reading of a regular file.
     pub(crate) fn check_input(self, input: &mut Input, on_piece: OnPiece) -> Result<()> {
         let List::Manifest(manifest) = self.list else {
             return with_reader(input, on_piece, |content| self.check(content));

@@ -6,11 +6,11 @@ mod hidden;
 mod kind;
 mod lines;
 mod listing;
-pub(super) mod manifest;
+pub(crate) mod manifest;
 pub(super) mod slips;
 
 pub use checksums::{ChecksumEntry, ChecksumList, MAX_LIST_BYTES};
-pub(super) use hidden::HiddenCharacter;
+pub(crate) use hidden::HiddenCharacter;
 pub use hidden::is_obeyed_by_terminals;
 pub use kind::ListKind;
 pub use listing::{ListedFile, Listing};

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use super::manifest::is_filled;
 use crate::error::InFile;
 use crate::files::disk::{Body, Companion, Limit, Output, Place, Transaction, paths};
 use crate::files::format::{SignatureFile, inspect};
@@ -47,6 +48,18 @@ impl<'a> Destination<'a> {
 
     pub(super) fn path(&self) -> &Path {
         self.place.path()
+    }
+
+    pub(super) fn signed(&self) -> &Place {
+        self.signed
+    }
+
+    /// Where the signatures made before ours are: here, or else in their usual place.
+    pub(super) fn earlier_signatures(&self) -> Result<Place> {
+        if !self.place.is_stream() && !self.place.is_standard_output() && is_filled(self.path()) {
+            return Ok(self.path().into());
+        }
+        self.kind.place(None, self.signed.path())
     }
 
     pub(super) fn add_raw<'t>(&'t self, transaction: &mut Transaction<'t>, ours: &'t Signature) -> Result<()> {
@@ -105,7 +118,17 @@ impl<'a> Destination<'a> {
                 warnings.add_stale(signer, self.path());
             }
         }
-        all.merged_with(ours.clone())
+        let all = all.merged_with(ours.clone())?;
+        let comments = |file| SignatureFile::known(file).into_iter().flatten().map(|it| it.claims.comment());
+        let own_comment = comments(ours).next().flatten();
+        if let Some(other) = comments(&all).find(|&other| other != own_comment) {
+            let (other, own) = (other.unwrap_or_default(), own_comment.unwrap_or_default());
+            warnings.add(
+                Concern::DifferentComment,
+                format_args!("{} ({other:?}, and yours is {own:?})", self.path().display()),
+            );
+        }
+        Ok(all)
     }
 
     fn warn_of_losses(&self, old: &[u8], new: &SignatureFile, is_appended: bool, warnings: &mut Warnings) {

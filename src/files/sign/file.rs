@@ -1,15 +1,16 @@
 //! Signing one file.
 
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 use std::sync::OnceLock;
 
 use super::destination::Destination;
 use super::{PathSigner, Signed, advise_on_name, conflicts};
 use crate::error::InFile;
-use crate::files::disk::{Companion, Input, Place};
+use crate::files::disk::{Companion, Input, Limit, Place};
 use crate::files::format::concern_about;
 use crate::files::hashing::{FileDigest, OnPiece, with_reader};
+use crate::files::lists::manifest::summary::ManifestSummary;
 use crate::files::lists::{HiddenCharacter, ListKind, Manifest};
 use crate::files::warning::{Concern, Warnings};
 use crate::{Error, MessageStream, Result};
@@ -31,16 +32,17 @@ impl PathSigner<'_> {
     fn sign_file(&self, file: &Place) -> Result<Signed> {
         self.signer.check_has_not_failed()?;
         let (mut input, mut warnings) = (self.open(file)?, Warnings::default());
-        check_list(&mut input, file.path(), &mut warnings)?;
+        let is_manifest = check_list(&mut input, file.path(), &mut warnings)? == Some(ListKind::Manifest);
+        let summary = if is_manifest && self.summarizes { input.peek(summary_of)? } else { None };
         let digest_of = |input: &mut Input, on_piece: OnPiece| FileDigest::of_input(input, u64::MAX, on_piece);
         let digest = self.read(file, &mut input, &mut warnings, digest_of)?;
         let claims = self.claims_for(input.name(file))?;
         let (bytes, stamp) = (input.length(), input.close());
 
-        let ours = self.signer.sign(&digest, &claims)?;
         let destination = Destination::of(file, self.signature.as_ref(), Companion::Signature, claims.name())?;
+        let ours = self.sign_digest(&destination, &digest, &claims)?;
         warnings.merge(self.writer.commit(|transaction| {
-            destination.add(transaction, &ours, &digest, self.others)?;
+            self.store(transaction, &destination, &ours, &digest)?;
             // A slow signer must not replace the signature of newer content.
             match file.open_if_changed(stamp.as_ref())? {
                 Some(mut newer) => check_is_same(digest_of(&mut newer, &|_, _| Ok(()))? == digest),
@@ -49,7 +51,7 @@ impl PathSigner<'_> {
         })?);
         advise_on_name(file, &claims, &mut warnings);
         advise_on_kind(file, &mut warnings);
-        Ok(self.signed_file(file, &destination, bytes, warnings))
+        Ok(Signed { summary, ..self.signed_file(file, &destination, bytes, warnings) })
     }
 
     fn sign_raw_file(&self, file: &Place) -> Result<Signed> {
@@ -118,7 +120,7 @@ impl PathSigner<'_> {
     fn signed_file(&self, file: &Place, destination: &Destination, bytes: u64, mut warnings: Warnings) -> Signed {
         conflicts::warn_of_outer_manifests(file.path(), destination.place(), self.signed_next, &mut warnings);
         let signature = destination.path().into();
-        Signed { signature, manifest: None, is_manifest_kept: false, entries: 1, bytes, warnings }
+        Signed { signature, manifest: None, is_manifest_kept: false, entries: 1, bytes, warnings, summary: None }
     }
 }
 
@@ -127,14 +129,21 @@ fn check_is_same(is_same: bool) -> Result<()> {
 }
 
 /// People read a list before they sign it. Other tools write checksum lists, so those only get a warning.
-fn check_list(input: &mut Input, path: &Path, warnings: &mut Warnings) -> Result<()> {
-    let Some(kind) = ListKind::of_input(input)? else { return Ok(()) };
+fn check_list(input: &mut Input, path: &Path, warnings: &mut Warnings) -> Result<Option<ListKind>> {
+    let Some(kind) = ListKind::of_input(input)? else { return Ok(None) };
     match input.peek(|content| HiddenCharacter::first_in(content))?? {
         Some(hidden) if kind == ListKind::Manifest => return Err(hidden.refusal()),
         Some(hidden) => warnings.add(Concern::HiddenCharacter, format_args!("{}: {hidden}", path.display())),
         None => {}
     }
-    Ok(())
+    Ok(Some(kind))
+}
+
+/// `None` if the manifest is malformed.
+fn summary_of(manifest: &mut dyn Read) -> Option<ManifestSummary> {
+    let mut text = Vec::new();
+    manifest.take(Limit::MANIFEST.bytes() as u64 + 1).read_to_end(&mut text).ok()?;
+    Some(ManifestSummary::of(&text, &Manifest::parse(&text).ok()?))
 }
 
 fn advise_on_kind(file: &Place, warnings: &mut Warnings) {

@@ -6,7 +6,9 @@ use super::{PathSigner, Signed, advise_on_name, conflicts};
 use crate::error::InFile;
 use crate::files::disk::{Companion, Limit, Place};
 use crate::files::folder::{Folder, Remarks};
+use crate::files::format::Claims;
 use crate::files::hashing::FileDigest;
+use crate::files::lists::manifest::summary::ManifestSummary;
 use crate::files::lists::{HiddenCharacter, Manifest};
 use crate::files::warning::Concern;
 use crate::{Error, Result};
@@ -37,11 +39,11 @@ impl PathSigner<'_> {
         if let Some(progress) = self.progress {
             folder = folder.with_progress(progress);
         }
-        let Listed { text, is_kept, entries, bytes, remarks } = self.list(&folder, &place, destination.place())?;
+        let Listed { text, is_kept, entries, bytes, remarks } = self.list(&folder, &place, &destination, &claims)?;
 
         // No lock is held yet, so a key may take its time.
         let digest = FileDigest::of_bytes(&text);
-        let ours = self.signer.sign(&digest, &claims).in_file(root)?;
+        let ours = self.sign_digest(&destination, &digest, &claims).in_file(root)?;
         let manifest = ManifestFile::at(&place, Some(root), destination.replaces_link);
         let mut warnings = self.writer.commit(|transaction| {
             transaction.write_streams_first();
@@ -54,7 +56,7 @@ impl PathSigner<'_> {
             if self.others.is_some() && earlier == Earlier::Nothing && is_filled(destination.path()) {
                 transaction.warnings.add(Concern::NothingToCompare, root.display());
             }
-            destination.add(transaction, &ours, &digest, self.others)
+            self.store(transaction, &destination, &ours, &digest)
         })?;
 
         warnings.merge(remarks.remove_leftovers());
@@ -75,13 +77,19 @@ impl PathSigner<'_> {
             entries,
             bytes,
             warnings,
+            summary: self.summarizes.then(|| ManifestSummary::new(&text, entries, bytes)),
         })
     }
 
-    fn list(&self, folder: &Folder, place: &Place, signature: &Place) -> Result<Listed> {
+    fn list(&self, folder: &Folder, place: &Place, destination: &Destination, claims: &Claims) -> Result<Listed> {
+        let must_exist = self.required.is_some();
         // A second signer signs only what the first one did.
-        let (manifest, remarks, kept_text) = if self.others.is_some() && is_filled(place.path()) {
+        let (manifest, remarks, kept_text) = if must_exist || (self.others.is_some() && is_filled(place.path())) {
             let (manifest, text) = read_for_signing(place).in_file(place.path())?;
+            if must_exist {
+                // Before the folder is read, which may take long.
+                self.check_required(destination, &FileDigest::of_bytes(&text), claims)?;
+            }
             let remarks = folder.check(&manifest, place)?;
             (manifest, remarks, Some(text))
         } else {
@@ -89,10 +97,10 @@ impl PathSigner<'_> {
             (manifest, remarks, None)
         };
 
-        if self.prints(Some(signature)) {
+        if self.prints(Some(destination.place())) {
             conflicts::check_standard_output_is_not_listed(folder, &manifest)?;
         }
-        for output in [place, signature] {
+        for output in [place, destination.place()] {
             conflicts::check_output_is_not_listed(folder, &manifest, output)?;
         }
         let (entries, bytes, is_kept) = (manifest.paths().len(), manifest.size(), kept_text.is_some());

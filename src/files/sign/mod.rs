@@ -6,18 +6,22 @@ mod external;
 mod file;
 mod folder;
 mod manifest;
+pub(crate) mod required;
 mod signer;
 mod unsigned;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use destination::Destination;
+use required::Required;
 pub use signer::FileSigner;
 
-use super::disk::{Place, Writer};
+use super::disk::{Place, Transaction, Writer};
 use super::folder::{Folder, is_renamed_by_github};
-use super::format::Claims;
-use super::hashing::Progress;
+use super::format::{Claims, SignatureFile};
+use super::hashing::{FileDigest, Progress};
+use super::lists::manifest::summary::ManifestSummary;
 use super::trust::TrustedKeys;
 use super::warning::{Concern, Warnings};
 use crate::Result;
@@ -57,6 +61,8 @@ pub struct Signed {
     pub bytes: u64,
     /// What is probably not as it was meant.
     pub warnings: Warnings,
+    /// Of a manifest, if it was asked for.
+    pub(crate) summary: Option<ManifestSummary>,
 }
 
 /// Reads and signs files and folders. What it writes replaces only an earlier signature or manifest
@@ -75,6 +81,8 @@ pub struct PathSigner<'a> {
     pub(crate) prints_results: bool,
     /// The folders that the caller will sign afterwards.
     pub(crate) signed_next: &'a [&'a Path],
+    pub(crate) required: Option<&'a Required>,
+    pub(crate) summarizes: bool,
 }
 
 impl<'a> PathSigner<'a> {
@@ -92,6 +100,8 @@ impl<'a> PathSigner<'a> {
             progress: None,
             prints_results: false,
             signed_next: &[],
+            required: None,
+            summarizes: false,
         }
     }
 
@@ -131,6 +141,34 @@ impl<'a> PathSigner<'a> {
             Some(name) => self.claims.clone().with_name(name),
             None => Ok(self.claims.clone()),
         }
+    }
+
+    /// Signs `digest`, if the signatures that are required first are there. Returns the claims too.
+    fn sign_digest(
+        &self,
+        destination: &Destination,
+        digest: &FileDigest,
+        claims: &Claims,
+    ) -> Result<(SignatureFile, Claims)> {
+        let claims = self.check_required(destination, digest, claims)?;
+        Ok((self.signer.sign(digest, &claims)?, claims))
+    }
+
+    fn check_required(&self, destination: &Destination, digest: &FileDigest, claims: &Claims) -> Result<Claims> {
+        self.required
+            .map_or(Ok(claims.clone()), |required| required.claims_for(self.signer, destination, digest, claims))
+    }
+
+    /// Adds `ours` to a transaction, and checks the required signatures again now that the lock is held.
+    fn store<'t>(
+        &self,
+        transaction: &mut Transaction<'t>,
+        destination: &'t Destination,
+        (ours, claims): &(SignatureFile, Claims),
+        digest: &FileDigest,
+    ) -> Result<()> {
+        destination.add(transaction, ours, digest, self.others)?;
+        self.required.map_or(Ok(()), |required| required.check_again(self.signer, destination, digest, claims))
     }
 
     /// Whether anything will go to standard output, if the signature goes to `signature`.

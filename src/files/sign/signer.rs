@@ -18,6 +18,7 @@ use crate::{
 #[derive(Debug)]
 pub struct FileSigner {
     key: Key,
+    public: VerifyingKey,
     checker: PreparedVerifyingKey,
     fingerprint: Fingerprint,
 }
@@ -32,7 +33,7 @@ impl FileSigner {
     /// Prepares `key`.
     pub fn new(key: &SigningKey, randomness: Randomness) -> Self {
         let (checker, fingerprint) = (key.verifying_key().prepare(), key.fingerprint());
-        Self { key: Key::Own(key.prepare(), randomness), checker, fingerprint }
+        Self { key: Key::Own(key.prepare(), randomness), public: key.verifying_key().clone(), checker, fingerprint }
     }
 
     /// For a secret key that stays in a token or a key service. `sign` is given a message, and
@@ -55,7 +56,12 @@ impl FileSigner {
         mut sign: impl FnMut(&[u8]) -> std::result::Result<Vec<u8>, E> + Send + 'static,
     ) -> Self {
         let external = External::new(Box::new(move |message| sign(message).map_err(|cause| cause.to_string())));
-        Self { key: Key::External(external), checker: key.prepare(), fingerprint: key.fingerprint() }
+        Self {
+            key: Key::External(external),
+            public: key.clone(),
+            checker: key.prepare(),
+            fingerprint: key.fingerprint(),
+        }
     }
 
     /// The fingerprint of the key.
@@ -94,6 +100,10 @@ impl FileSigner {
         let signature = key.sign_stream(content.clone(), *randomness)?;
         self.checker.verify_stream(content, &signature).map_err(|_| Error::Fault)?;
         Ok(signature)
+    }
+
+    pub(super) fn key(&self) -> &VerifyingKey {
+        &self.public
     }
 
     /// Whether `signature` is this key's raw signature of `content`.

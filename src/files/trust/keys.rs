@@ -4,11 +4,16 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::OnceLock;
 
 use super::revoked::Revocations;
+use super::signers::Rules;
 use crate::files::format::PublicKeyFile;
 use crate::files::warning::{Concern, Warnings};
 use crate::{Error, Fingerprint, KeyName, PreparedVerifyingKey, Result, VerifyingKey};
 
-/// The keys whose signatures count. Each is prepared once at most, and threads may share them.
+/// Whom to trust: public keys, and the rules that go with them. Verifying starts here.
+///
+/// Load it with [`from_armor`](Self::from_armor) or `from_policy_file`, or build it with
+/// [`add_signer`](Self::add_signer). Then call [`verify_path`](Self::verify_path) for a file or
+/// folder, or [`verify_manifest`](Self::verify_manifest) for a download. Threads may share it.
 #[derive(Debug, Default)]
 pub struct TrustedKeys {
     pub(super) keys: Vec<TrustedKey>,
@@ -16,6 +21,7 @@ pub struct TrustedKeys {
     /// Those that a pin has left out. Revoking one still revokes its other forms.
     unpinned: HashMap<Fingerprint, VerifyingKey>,
     revocations: Revocations,
+    pub(super) rules: Rules,
     /// The revoked fingerprints whose keys are here. It is found anew after each change.
     revoked_at_hand: OnceLock<BTreeSet<Fingerprint>>,
 }
@@ -24,6 +30,8 @@ pub struct TrustedKeys {
 pub(super) struct TrustedKey {
     pub(super) key: VerifyingKey,
     pub(super) name: KeyName,
+    /// Only signatures with an earlier time count.
+    pub(super) until: Option<u64>,
     prepared: OnceLock<PreparedVerifyingKey>,
 }
 
@@ -77,8 +85,11 @@ impl TrustedKeys {
         for ((key, label), fingerprint) in keys.into_iter().zip(fingerprints) {
             if self.with_fingerprint(fingerprint).is_none() {
                 let prepared = prepared.take().map(OnceLock::from).unwrap_or_default();
+                // Another form of a signer's key is that signer's too, or it would count beside them.
+                let twin = (!self.rules.signers.is_empty()).then(|| self.with_lattice_key_of(&key)).flatten();
+                let (signer, until) = twin.map_or((None, None), |twin| (twin.name.signer.clone(), twin.until));
                 self.positions.insert(fingerprint, self.keys.len());
-                self.keys.push(TrustedKey { key, name: KeyName { fingerprint, label }, prepared });
+                self.keys.push(TrustedKey { key, name: KeyName { fingerprint, label, signer }, until, prepared });
             }
         }
     }
@@ -120,7 +131,17 @@ impl TrustedKeys {
 
     /// A fingerprint with the label that it has here, if any.
     pub fn name_of(&self, fingerprint: Fingerprint) -> KeyName {
-        self.with_fingerprint(fingerprint).map_or(KeyName { fingerprint, label: None }, |trusted| trusted.name.clone())
+        let unknown = KeyName { fingerprint, label: None, signer: None };
+        self.with_fingerprint(fingerprint).map_or(unknown, |trusted| trusted.name.clone())
+    }
+
+    /// Whether the trusted key with this fingerprint is `key`, with or without an Ed25519 half.
+    pub(in crate::files) fn is_form_of(&self, fingerprint: Fingerprint, key: &VerifyingKey) -> bool {
+        self.with_fingerprint(fingerprint).is_some_and(|trusted| trusted.key.halves().0 == key.halves().0)
+    }
+
+    pub(super) fn with_lattice_key_of(&self, key: &VerifyingKey) -> Option<&TrustedKey> {
+        self.keys.iter().find(|trusted| trusted.key.halves().0 == key.halves().0)
     }
 
     pub(super) fn with_fingerprint(&self, fingerprint: Fingerprint) -> Option<&TrustedKey> {
@@ -147,11 +168,11 @@ impl TrustedKeys {
         self.with_fingerprint(fingerprint).map(|trusted| &trusted.key).or_else(|| self.unpinned.get(&fingerprint))
     }
 
-    /// How many keys could count toward a threshold, or `enough` if there are as many.
+    /// How many signers could count toward a threshold, or `enough` if there are as many.
     pub(super) fn count_distinct(&self, enough: usize) -> usize {
-        let mut lattice_keys = HashSet::new();
+        let mut voters = HashSet::new();
         let usable = self.keys.iter().filter(|trusted| self.check_is_not_revoked(trusted.name.fingerprint).is_ok());
-        usable.filter(|trusted| lattice_keys.insert(trusted.key.halves().0)).take(enough).count()
+        usable.filter(|trusted| voters.insert(trusted.voter())).take(enough).count()
     }
 
     pub(super) fn fingerprints_and_names(&self) -> (Vec<Fingerprint>, Vec<KeyName>) {

@@ -1,14 +1,24 @@
 //! The decision to trust a file. Every way of verifying comes through here.
 
 mod keys;
+#[cfg(feature = "policy")]
+pub(crate) mod overview;
 mod policy;
+#[cfg(feature = "policy")]
+mod policy_file;
 mod revoked;
+#[cfg(feature = "policy")]
+pub(crate) mod settings;
+mod signers;
+#[cfg(feature = "policy")]
+pub(crate) mod when;
 
 use std::io::Read;
 
 use keys::TrustedKey;
 pub use keys::TrustedKeys;
 pub use policy::{ExpectedName, Policy};
+use signers::Voter;
 
 use super::format::{Claims, SignatureFile, Unverified};
 use super::hashing::{FileDigest, for_each_piece};
@@ -56,22 +66,26 @@ impl TrustedKeys {
 
     /// Decides whether the file with this digest verifies, and returns the signatures that count.
     ///
-    /// An untrusted, revoked or failing signature counts for nothing and vetoes nothing.
+    /// An untrusted, revoked or invalid signature does not count, but does not make the file fail either.
+    /// Only one signature is returned for each signer.
     ///
     /// A digest has no name, so under `Policy::default()` a signature that has one fails, as those
     /// of the command do. Say which name it must have, with [`Policy::new`] and [`ExpectedName::OfFile`].
     pub fn verify(&self, signatures: &SignatureFile, digest: &FileDigest, policy: &Policy) -> Result<Vec<Verified>> {
-        let signatures = signatures.known()?;
-        let (mut verified, mut lattice_keys, mut refused) = (Vec::<Verified>::new(), Vec::new(), Vec::new());
+        let (signatures, policy) = (signatures.known()?, policy.at_least(&self.rules));
+        let (mut verified, mut voters, mut refused) = (Vec::<Verified>::new(), Vec::new(), Vec::new());
         for &signature in &signatures {
             let Unverified { algorithm, signer, .. } = *signature;
-            match self.judge(signature, digest, policy) {
+            match self.judge(signature, digest, &policy).map(|trusted| trusted.map(TrustedKey::voter)) {
                 Ok(None) => {}
-                Ok(Some(trusted)) if lattice_keys.contains(&trusted.key.halves().0) => {
-                    refused.push((signer, Error::SameKey))
+                Ok(Some(voter)) if voters.contains(&voter) => {
+                    refused.push((
+                        signer,
+                        if matches!(voter, Voter::Key(_)) { Error::SameKey } else { Error::SameSigner },
+                    ));
                 }
-                Ok(Some(trusted)) => {
-                    lattice_keys.push(trusted.key.halves().0);
+                Ok(Some(voter)) => {
+                    voters.push(voter);
                     verified.push(Verified { algorithm, signer, claims: signature.claims.clone() });
                 }
                 Err(cause) => refused.push((signer, cause)),
@@ -79,7 +93,9 @@ impl TrustedKeys {
         }
 
         let (found, needed) = (verified.len(), policy.threshold.get());
-        if found >= needed {
+        let absent = self.rules.required.iter().filter(|name| !voters.contains(&Voter::Signer(name)));
+        let missing: Vec<_> = absent.map(|name| name.to_string()).collect();
+        if found >= needed && missing.is_empty() {
             return Ok(verified);
         }
         if found == 0 {
@@ -88,18 +104,16 @@ impl TrustedKeys {
         refused.retain(|(signer, _)| verified.iter().all(|counted| counted.signer != *signer));
         let counted = verified.iter().map(|counted| self.name_of(counted.signer)).collect();
         let refused = refused.into_iter().map(|(signer, cause)| (self.name_of(signer), cause)).collect();
-        Err(Error::TooFewSigners {
-            found,
-            needed,
-            counted,
-            refused,
-            is_within_reach: self.count_distinct(needed) == needed,
-        })
+        let is_within_reach = self.count_distinct(needed) == needed;
+        Err(Error::TooFewSigners { found, needed, missing, counted, refused, is_within_reach })
     }
 
     /// Verifies a raw signature of all that `content` gives, and returns whose it is. Such a
     /// signature names no key, so each is tried whose algorithm [can stream](Algorithm::can_stream).
+    ///
+    /// It fails if these keys have rules that such a signature cannot meet, such as a threshold.
     pub fn verify_raw(&self, signature: &Signature, content: impl Read) -> Result<(Algorithm, Fingerprint)> {
+        self.check_rules_suit_raw()?;
         let length = signature.as_bytes().len();
         let keys_of = |algorithm| self.keys.iter().filter(move |trusted| trusted.key.algorithm() == algorithm);
         let fits = |set: &Algorithm| set.can_stream() && set.signature_len() == length && keys_of(*set).count() > 0;
@@ -144,7 +158,11 @@ impl TrustedKeys {
         trusted.prepared().verify_message(&engine, &message, &signature.packed)?;
         // The claims are looked at last, so that only those that were really signed are shown.
         policy.check(&signature.claims)?;
-        Ok(Some(trusted))
+        let signed = signature.claims.time();
+        match trusted.until {
+            Some(until) if signed >= until => Err(Error::Retired { signer: trusted.name.clone(), signed, until }),
+            _ => Ok(Some(trusted)),
+        }
     }
 
     fn signer_of(&self, signature: &Unverified) -> Option<&TrustedKey> {

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::SystemTime;
 
+use super::signers::Rules;
 use crate::files::format::Claims;
 use crate::{Error, Result};
 
@@ -57,8 +58,8 @@ impl<'a> Policy<'a> {
         Self { name, threshold: NonZeroUsize::MIN, comment: None, since: None }
     }
 
-    /// This many distinct trusted keys must have signed. Keys that share their lattice half count
-    /// once, whatever their algorithms.
+    /// Requires signatures by this many different signers. All keys of a named signer count as one,
+    /// and so do a key and its hybrid form.
     #[must_use]
     pub fn with_threshold(self, threshold: NonZeroUsize) -> Self {
         Self { threshold, ..self }
@@ -81,6 +82,12 @@ impl<'a> Policy<'a> {
     pub(in crate::files) fn for_content(self, own_name: Option<&'a [u8]>) -> Self {
         let name = own_name.map_or(ExpectedName::OfStream, ExpectedName::OfFile);
         if self.name == ExpectedName::Own { Self { name, ..self } } else { self }
+    }
+
+    /// The stricter of this and the rules that came with the keys.
+    pub(super) fn at_least(self, rules: &Rules) -> Self {
+        let threshold = self.threshold.max(rules.threshold.unwrap_or(NonZeroUsize::MIN));
+        Self { threshold, since: self.since.max(rules.since), ..self }
     }
 
     /// A raw signature is by one key, and says nothing about a name, a time or a comment.

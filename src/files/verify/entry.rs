@@ -1,18 +1,21 @@
 //! One entry of a list that has verified, and the slips that make its file fail.
 
 use std::fmt;
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use super::VerifiedList;
 use crate::files::disk::{Place, paths};
+use crate::files::hashing::{FileDigest, with_reader};
 use crate::files::lists::{ListedFile, slips};
-use crate::{Code, Error};
+use crate::{Code, Error, Result};
 
 /// Each search reads a whole folder, and there may be a million missing files.
 const MOST_SEARCHES: usize = 100;
 
-/// An entry of a [`VerifiedList`], for [`PathVerifier::entry`](super::PathVerifier::entry) to check a file against.
+/// An entry of a signed manifest or checksum list. [`check`](Self::check) compares a download with it,
+/// and [`PathVerifier::entry`](super::PathVerifier::entry) a file on disk.
 #[derive(Clone, Copy)]
 pub struct VerifiedEntry<'a> {
     pub(super) list: &'a VerifiedList,
@@ -23,6 +26,31 @@ impl<'a> VerifiedEntry<'a> {
     /// The path as listed.
     pub fn path(self) -> &'a [u8] {
         self.listed.path()
+    }
+
+    /// The size in bytes that a manifest gives. A checksum list has none.
+    pub fn size(self) -> Option<u64> {
+        self.listed.size()
+    }
+
+    /// Checks that `content` is this entry's file, in constant memory. With a manifest, reading stops
+    /// one byte past the listed size, so an endless download fails early.
+    pub fn check(self, content: impl Read) -> Result<()> {
+        self.check_and_copy(content, io::sink())
+    }
+
+    /// Like [`check`](Self::check), and writes the content to `copy` while it reads. **That copy is
+    /// unverified until this returns `Ok`**, so write to a temporary file, and rename it afterwards.
+    pub fn check_and_copy(self, content: impl Read, mut copy: impl Write) -> Result<()> {
+        let write = |_, piece: &[u8]| copy.write_all(piece).map_err(Error::Unwritable);
+        with_reader(content, write, |content| self.listed.check_on_this_thread(content))?;
+        copy.flush().map_err(Error::Unwritable)
+    }
+
+    /// Checks the result of a [`Digester`](crate::files::Digester), for a download that arrives in
+    /// pieces. It fails for an entry of a checksum list, which uses other hashes.
+    pub fn check_digest(self, digest: &FileDigest) -> Result<()> {
+        self.listed.check_digest(digest)
     }
 
     /// The file that it stands for, from the working directory. That is never a pipe or standard input.

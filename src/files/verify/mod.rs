@@ -10,7 +10,7 @@ pub use list::{VerifiedList, VerifiedManifest};
 
 use super::disk::{Companion, Input, Limit, Output, Place, Writer, paths};
 use super::folder::Folder;
-use super::format::SignatureFile;
+use super::format::{SignatureFile, holds_key_or_signature};
 use super::hashing::{FileDigest, OnPiece, Progress, with_reader};
 use super::lists::{ChecksumList, HiddenCharacter, ListKind, Manifest, slips};
 use super::trust::{Policy, TrustedKeys, Verified};
@@ -25,6 +25,9 @@ impl TrustedKeys {
     /// `qtesla verify` does. The error is always [`Error::InFile`]. For a folder it names the first
     /// entry that differs; [`PathVerifier::folder`] gives all.
     ///
+    /// It drops any warnings, such as the one that a manifest was verified without its files.
+    /// [`PathVerifier`] returns them.
+    ///
     /// A file can change afterwards, so verify in a place that others cannot write to.
     pub fn verify_path(&self, path: impl AsRef<Path>, policy: &Policy) -> Result<Vec<Verified>> {
         let (path, verifier) = (path.as_ref(), PathVerifier::new(self, *policy));
@@ -32,7 +35,37 @@ impl TrustedKeys {
         verdict.map(|verdict| verdict.signatures).map_err(worst_entry)
     }
 
+    /// Verifies a manifest that is in memory, so that downloads can be checked against its entries.
+    /// Nothing is read from disk. `signatures` is the content of its `.qsig` file, and `name` is the
+    /// manifest's file name, which it must have been signed under.
+    ///
+    /// ```
+    /// use qtesla::files::{Policy, TrustedKeys};
+    ///
+    /// fn check(trusted: &TrustedKeys, manifest: &[u8], qsig: &[u8], app: impl std::io::Read) -> qtesla::Result<()> {
+    ///     let release = trusted.verify_manifest("dist.manifest", manifest, qsig, &Policy::default())?;
+    ///     release.entry("linux/app")?.check(app)
+    /// }
+    /// ```
+    pub fn verify_manifest(
+        &self,
+        name: &str,
+        manifest: &[u8],
+        signatures: &[u8],
+        policy: &Policy,
+    ) -> Result<VerifiedList> {
+        let (place, verifier) = (Place::from(name), PathVerifier::new(self, *policy));
+        let signature = verifier.signature_place(&place)?;
+        let signatures = SignatureFile::parse(signatures).in_file(signature.path())?;
+        Limit::MANIFEST.check(manifest.len() as u64).in_file(place.path())?;
+        let own_name = place.path().file_name().map(|name| name.as_encoded_bytes());
+        let origin = verifier.verify_text(&place, own_name, manifest, &signatures)?;
+        Ok(VerifiedManifest { manifest: Manifest::parse(manifest).in_file(place.path())?, origin }.into())
+    }
+
     /// Verifies `manifest`, and then one downloaded `file` against [its entry](VerifiedList::entry_for).
+    ///
+    /// It drops any warnings. [`PathVerifier::manifest`] and [`VerifiedList::warnings`] keep them.
     pub fn verify_download(
         &self,
         file: impl AsRef<Path>,
@@ -84,13 +117,15 @@ pub struct PathVerifier<'a> {
     policy: Policy<'a>,
     signature: Option<Place>,
     copy: Option<(Output, &'a Writer)>,
+    /// Whether the copy may replace a file with other content.
+    pub(crate) replaces: bool,
     progress: Option<&'a Progress>,
 }
 
 impl<'a> PathVerifier<'a> {
     /// For signatures by `trusted` that satisfy `policy`.
     pub fn new(trusted: &'a TrustedKeys, policy: Policy<'a>) -> Self {
-        Self { trusted, policy, signature: None, copy: None, progress: None }
+        Self { trusted, policy, signature: None, copy: None, replaces: false, progress: None }
     }
 
     /// The signature of the file, manifest or list is there, and not beside it.
@@ -121,7 +156,7 @@ impl<'a> PathVerifier<'a> {
                 let concern = if kind == ListKind::Manifest { Concern::ManifestAlone } else { Concern::ChecksumsAlone };
                 warnings.add(concern, file.path().display());
                 if !input.is_stream() {
-                    warnings.merge(warning_of(input.peek(|content| HiddenCharacter::first_in(content))??, &file));
+                    warnings.merge(warning_of(input.peek(|content| HiddenCharacter::first_in(content))??, file.path()));
                 }
             }
             let digest = FileDigest::of_input(input, u64::MAX, on_piece)?;
@@ -144,7 +179,7 @@ impl<'a> PathVerifier<'a> {
             let signature = Signature::from(&place.read(Limit::KEY_OR_SIGNATURE)?[..]);
             let verify = |content: &mut (dyn std::io::Read + Send)| self.trusted.verify_raw(&signature, content);
             let kind = ListKind::of_input(input)?;
-            let verified = with_reader(&mut *input, on_piece, verify);
+            let verified = with_reader(&mut *input, on_piece, |content| verify(content));
             verified.map(|(algorithm, signer)| (algorithm, signer, kind)).map_err(|error| match error {
                 Error::SignatureLength(_) => error.in_file(place.path()),
                 Error::InvalidSignature => error.explained(file.path(), |_| {
@@ -219,7 +254,7 @@ impl<'a> PathVerifier<'a> {
         };
         let verified = verify(&mut input, &on_piece).in_file(file.path())?;
         if let Some(((output, writer), spool)) = self.copy.as_ref().zip(spool) {
-            writer.write_spool(output, &spool)?;
+            writer.write_spool(output, &spool, self.replaces.then_some(holds_key_or_signature))?;
         }
         Ok(verified)
     }
@@ -228,10 +263,22 @@ impl<'a> PathVerifier<'a> {
         let mut input = place.open()?;
         let signatures = self.signatures_of(&place)?;
         let text = input.read_public(limit).in_file(place.path())?;
-        let policy = self.policy.for_content(input.name(&place));
-        let signatures = self.decide(&place, &signatures, &FileDigest::of_bytes(&text), &policy, || Some(&text))?;
-        let warnings = warning_of(HiddenCharacter::first_in_text(&text).in_file(place.path())?, &place);
-        Ok((text, list::Origin { signature: self.signature_place(&place)?, place, signatures, warnings }))
+        let origin = self.verify_text(&place, input.name(&place), &text, &signatures)?;
+        Ok((text, origin))
+    }
+
+    /// For a list from `place` that is in memory.
+    fn verify_text(
+        &self,
+        place: &Place,
+        name: Option<&[u8]>,
+        text: &[u8],
+        signatures: &SignatureFile,
+    ) -> Result<list::Origin> {
+        let policy = self.policy.for_content(name);
+        let signatures = self.decide(place, signatures, &FileDigest::of_bytes(text), &policy, || Some(text))?;
+        let warnings = warning_of(HiddenCharacter::first_in_text(text).in_file(place.path())?, place.path());
+        Ok(list::Origin { place: place.clone(), signature: self.signature_place(place)?, signatures, warnings })
     }
 
     fn signature_place(&self, signed: &Place) -> Result<Place> {
@@ -272,10 +319,10 @@ impl<'a> PathVerifier<'a> {
     }
 }
 
-fn warning_of(hidden: Option<HiddenCharacter>, list: &Place) -> Warnings {
+pub(crate) fn warning_of(hidden: Option<HiddenCharacter>, list: &Path) -> Warnings {
     let mut warnings = Warnings::default();
     if let Some(hidden) = hidden {
-        warnings.add(Concern::HiddenCharacter, format_args!("{}: {hidden}", list.path().display()));
+        warnings.add(Concern::HiddenCharacter, format_args!("{}: {hidden}", list.display()));
     }
     warnings
 }

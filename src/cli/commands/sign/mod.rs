@@ -2,15 +2,16 @@ mod options;
 mod plan;
 mod report;
 
+use std::io::IsTerminal;
 use std::path::Path;
 
 use qtesla::MessageStream;
 use qtesla::files::{self, FileSigner, PathSigner, Place, Progress, Sharing, Signed, TrustedKeys};
-use qtesla::internal::CommandSigner;
+use qtesla::internal::{CommandSigner, Required};
 
 use crate::cli::context::Context;
 use crate::cli::disk::operands::Operand;
-use crate::cli::disk::{paths, trusted_keys};
+use crate::cli::disk::{paths, trust};
 use crate::cli::failure::Outcome;
 use crate::cli::secrets::vault;
 use crate::cli::terminal::{progress, warnings};
@@ -23,17 +24,28 @@ impl Sign {
         let plan = self.plan(context)?;
         let mut report = Report::new(plan.json, plan.quiet);
         match plan.keys(context) {
-            Ok((key, others)) => plan.sign_all(&key, others.as_ref(), context, &mut report),
+            Ok(keys) => plan.sign_all(&keys, context, &mut report),
             Err(failure) => report.unsigned(&plan.files, failure),
         }
         report.outcome()
     }
 }
 
+struct Keys {
+    own: FileSigner,
+    /// With `--append`, those whose stale signatures are removed.
+    others: Option<TrustedKeys>,
+    required: Option<Required>,
+}
+
 impl Plan {
-    /// Ours, and with `--append` those whose stale blocks are to go.
-    fn keys(&self, context: &Context) -> Outcome<(FileSigner, Option<TrustedKeys>)> {
-        let others = self.others.as_deref().map(trusted_keys::load).transpose()?;
+    fn keys(&self, context: &Context) -> Outcome<Keys> {
+        let others = self.others.as_deref().map(trust::load_keys).transpose()?;
+        let mut key_sets = Vec::new();
+        for path in &self.required {
+            key_sets.push((path.clone(), trust::load_keys(std::slice::from_ref(path))?));
+        }
+        let required = (!key_sets.is_empty()).then_some(Required { key_sets, takes_comment: !self.has_comment });
         let key = match &self.key {
             Key::Secret(key, randomness) => FileSigner::new(&key.load(context)?, *randomness),
             Key::InVault { public_key, command } => vault::signer(public_key, command.clone())?,
@@ -44,10 +56,10 @@ impl Plan {
         if self.is_raw {
             MessageStream::new(key.algorithm())?;
         }
-        Ok((key, others))
+        Ok(Keys { own: key, others, required })
     }
 
-    fn sign_all(&self, key: &FileSigner, others: Option<&TrustedKeys>, context: &Context, report: &mut Report) {
+    fn sign_all(&self, Keys { own: key, others, required }: &Keys, context: &Context, report: &mut Report) {
         let progress = Progress::default();
         let mut signer = PathSigner::new(key, self.claims.clone()).with_writer(&self.writer).with_progress(&progress);
         if let Some(signature) = &self.signature {
@@ -55,6 +67,12 @@ impl Plan {
         }
         if let Some(others) = others {
             signer = signer.appending(others);
+        }
+        if let Some(required) = required {
+            signer = signer.requiring(required);
+        }
+        if !self.quiet && std::io::stderr().is_terminal() {
+            signer = signer.summarizing();
         }
         if self.is_nameless {
             signer = signer.without_own_name();

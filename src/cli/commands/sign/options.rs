@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{ArgGroup, Args};
 
 use crate::cli::disk::selection::Selection;
 use crate::cli::secrets::secret_key::KeyOption;
@@ -15,10 +15,10 @@ use crate::cli::secrets::secret_key::KeyOption;
 ///
 /// A FOLDER is listed in FOLDER.manifest, which is then signed as any file is.
 #[derive(Args)]
-#[command(after_help = "\
+#[command(group = ArgGroup::new("keeping").multiple(true), after_help = "\
 Examples:
   qtesla sign -k release.key --comment 'version 1.0' dist
-  qtesla sign -k bob.key --append dist.manifest
+  qtesla sign -k bob.key --require alice.pub dist.manifest
   qtesla sign -k release.pub --signer ./sign-in-vault v1.manifest")]
 pub struct Sign {
     #[command(flatten)]
@@ -51,12 +51,27 @@ pub struct Sign {
     pub(super) selection: Selection,
 
     /// Keep the other signers' signatures; a FOLDER must match its manifest
-    #[arg(long)]
+    #[arg(long, group = "keeping")]
     pub(super) append: bool,
 
-    /// With --append, drop those signatures by these keys that no longer verify; may be repeated
-    #[arg(short, long, value_name = "PUB", requires = "append", hide_short_help = true)]
-    pub(super) public_key: Vec<PathBuf>,
+    /// Sign only if a key in PUB has already signed the same content; may be repeated
+    ///
+    /// This implies --append. Each PUB is a key file or a folder of *.pub files, and each needs a valid
+    /// signature under the same name. Your own key does not count, and revocations are not read.
+    /// Without --comment, your signature takes the comment of those signatures.
+    #[arg(long, value_name = "PUB", group = "keeping")]
+    pub(super) require: Vec<PathBuf>,
+
+    /// With --append, remove signatures by these keys that no longer verify; may be repeated
+    #[arg(
+        long,
+        short_alias = 'p',
+        alias = "public-key",
+        value_name = "PUB",
+        requires = "keeping",
+        hide_short_help = true
+    )]
+    pub(super) drop_stale: Vec<PathBuf>,
 
     /// Use no randomness; a hardware fault while signing the same file again can then leak the key
     #[arg(long, hide_short_help = true)]
@@ -65,7 +80,7 @@ pub struct Sign {
     /// Write the bare signature of the content to FILE.sig, as other software expects
     #[arg(
         long,
-        conflicts_with_all = ["comment", "name", "manifest", "append", "public_key", "exclude", "follow_links"],
+        conflicts_with_all = ["comment", "name", "manifest", "append", "require", "drop_stale", "exclude", "follow_links"],
         hide_short_help = true
     )]
     pub(super) raw: bool,

@@ -26,6 +26,9 @@ pub struct Plan {
     pub manifest: Option<Place>,
     /// With `--append`, the files of the keys whose stale blocks are to go.
     pub others: Option<Vec<PathBuf>>,
+    /// Each must have a key that has signed already.
+    pub required: Vec<PathBuf>,
+    pub has_comment: bool,
     pub writer: Writer,
     pub json: bool,
     pub quiet: bool,
@@ -38,7 +41,8 @@ pub enum Key {
 
 impl Sign {
     pub(super) fn plan(self, context: &Context) -> Outcome<Plan> {
-        let key_files = || self.key.key.iter().chain(&context.passphrase_file).chain(&self.public_key);
+        let key_files =
+            || self.key.key.iter().chain(&context.passphrase_file).chain(&self.drop_stale).chain(&self.require);
         paths::check_stdin_is_read_once(self.files.iter().chain(key_files()))?;
         let operands = Operand::all_of(&self.files);
         self.check_usage(&operands)?;
@@ -53,7 +57,9 @@ impl Sign {
             manifest: self.manifest.as_ref().map(Place::from),
             writer: paths::writer(key_files()).sparing(&files),
             files,
-            others: self.append.then_some(self.public_key),
+            others: (self.append || !self.require.is_empty()).then_some(self.drop_stale),
+            required: self.require,
+            has_comment: self.comment.is_some(),
             key: match self.signer.zip(self.key.key.clone()) {
                 Some((command, public_key)) => Key::InVault { public_key, command },
                 None => Key::Secret(self.key, randomness),

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use indicatif::HumanBytes;
 use qtesla::files::{FileSigner, Place, Signed, Warnings};
+use qtesla::internal::{self, ManifestSummary};
 use qtesla::{Code, Error};
 use serde::Serialize;
 
@@ -30,7 +31,7 @@ pub struct Report {
     json: bool,
     quiet: bool,
     warnings: Warnings,
-    /// What was written for the first FILE, and how many were signed in all.
+    /// The first signature that is not of a manifest, and how many such there are.
     written: Option<(String, usize)>,
     pub has_signed_folder: bool,
     tally: Tally,
@@ -46,8 +47,10 @@ impl Report {
         self.object(file, Some(key), outcome.as_ref());
         match outcome {
             Ok(signed) => {
-                if signed.signature != *"-" {
-                    self.written.get_or_insert_with(|| (described(&signed), 0)).1 += 1;
+                if let Some(summary) = internal::summary_of(&signed) {
+                    print::on_terminal(described(file, &signed, summary));
+                } else if signed.signature != *"-" {
+                    self.written.get_or_insert_with(|| (Shown(signed.signature.as_path()).to_string(), 0)).1 += 1;
                 }
                 self.has_signed_folder |= signed.manifest.is_some();
                 self.warnings.merge(signed.warnings);
@@ -93,11 +96,17 @@ impl Report {
     }
 }
 
-fn described(signed: &Signed) -> String {
-    let signature = Shown(signed.signature.as_path());
-    let Some(manifest) = signed.manifest.as_deref().map(Shown) else { return signature.to_string() };
-    let listed = format!("{manifest} ({}, {})", text::entries(signed.entries), HumanBytes(signed.bytes));
-    if signed.is_manifest_kept { format!("{signature} for {listed}") } else { format!("{listed} and {signature}") }
+/// For a manifest. Two signers can compare these lines, also with what `inspect` shows.
+fn described(file: &Place, signed: &Signed, summary: &ManifestSummary) -> String {
+    let (signature, manifest) =
+        (Shown(signed.signature.as_path()), Shown(signed.manifest.as_deref().unwrap_or(file.path())));
+    let (entries, bytes) = (text::entries(summary.entries), HumanBytes(summary.bytes));
+    let listed = format!("{manifest} ({entries}, {bytes}, SHA-256 {})", summary.sha256);
+    if signed.manifest.is_none() || signed.is_manifest_kept {
+        format!("Wrote {signature} for {listed}")
+    } else {
+        format!("Wrote {listed} and {signature}")
+    }
 }
 
 /// It also shows each entry in which a folder differs from the manifest that was to be signed too.

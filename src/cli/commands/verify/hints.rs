@@ -1,10 +1,12 @@
 //! The likely slip in the arguments behind a failure.
 
+use std::io::ErrorKind;
+
 use qtesla::files::{Companion, Place, VerifiedList};
 use qtesla::{Code, Error};
 
 use super::plan::{Job, Plan};
-use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::failure::{self, Failure};
 use crate::cli::terminal::text::Shown;
 
@@ -15,7 +17,7 @@ pub fn explained(plan: &Plan, error: &Error, signed: &Place, kind: Option<FileKi
         if matches!(plan.job, Job::Raw(_)) { [raw, plain] } else { [plain, raw] };
     let signature = plan.signature.clone().or_else(|| companion.of(signed.path()));
 
-    let failure = Failure::from(error);
+    let failure = on_existing_copy(plan, error);
     let Some((path, cause)) = failure::parts(error) else { return failure };
     let is_of_signature = signature.is_some_and(|signature| signature.path() == path);
     let needed = if is_of_signature { Some(signature_kind) } else { kind.filter(|_| path == signed.path()) };
@@ -35,6 +37,18 @@ pub fn explained(plan: &Plan, error: &Error, signed: &Place, kind: Option<FileKi
             failure.with_hint(on_missing_signature(signed, kind, other_way))
         }
         _ => failure,
+    }
+}
+
+/// The failure for `error`, which says so if the file verified, and only its copy could not be written.
+pub fn on_existing_copy(plan: &Plan, error: &Error) -> Failure {
+    match failure::parts(error) {
+        Some((path, Error::Unwritable(cause))) if cause.kind() == ErrorKind::AlreadyExists && !plan.replaces => {
+            Failure::new(Code::Unwritable, "it already exists, so the file was not copied, although it did verify")
+                .with_remedy("add --replace to overwrite it, or choose another name")
+                .about(Shown(path))
+        }
+        _ => error.into(),
     }
 }
 

@@ -54,7 +54,9 @@ pub fn verify(run: &Run, List { place, kind, entries }: &List, report: &mut Repo
     let of_list = all.chain(present.iter().copied()).map(|entry| Check { file: entry.place(), entry: Ok(entry) });
 
     let mut has_checked = false;
-    let check = |Check { file, entry }: &Check| Ok(run.verifier.entry(entry.clone()?, file)?);
+    let check = |Check { file, entry }: &Check| {
+        run.verifier.entry(entry.clone()?, file).map_err(|error| hints::on_existing_copy(run.plan, &error))
+    };
     run.for_each(of_files.chain(of_list), sharing, check, |Check { file, entry }, outcome: Outcome| {
         has_checked = true;
         let entry = entry.as_ref().ok().map(|entry| entry.path());

@@ -2,18 +2,17 @@ mod hints;
 mod listed;
 mod options;
 mod plan;
-mod policy;
 mod provenance;
 mod report;
 mod run;
 mod scope;
 mod trust;
-mod when;
 
 use qtesla::MessageStream;
 use qtesla::files::{PathVerifier, Policy, Progress, TrustedKeys};
 
 use crate::cli::context::Context;
+use crate::cli::disk::trust::load;
 use crate::cli::failure::{Failure, Outcome};
 pub use options::Verify;
 use plan::{Job, Plan};
@@ -35,7 +34,7 @@ impl Verify {
 impl Plan {
     fn keys(&self) -> Outcome<(TrustedKeys, Policy<'_>)> {
         let trust = self.trust.as_ref().map_err(Failure::clone)?;
-        let trusted = trust.keys()?;
+        let trusted = load(&trust.settings, trust.policy_file.as_deref())?;
         if matches!(self.job, Job::Raw(_)) && !trusted.keys().any(|key| key.algorithm().can_stream()) {
             trusted.keys().try_for_each(|key| MessageStream::new(key.algorithm()).map(drop))?;
         }
@@ -51,6 +50,9 @@ impl Plan {
         }
         if let Some((place, writer)) = &self.copy {
             verifier = verifier.with_copy(place, writer);
+        }
+        if self.replaces {
+            verifier = qtesla::internal::replacing(verifier);
         }
         let run = Run { plan: self, trusted, verifier, progress: &progress };
         match &self.job {

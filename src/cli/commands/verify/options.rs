@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use qtesla::Fingerprint;
+use qtesla::internal::parse_time_or_span;
 
-use super::when;
 use crate::cli::disk::selection::Selection;
 
 const KEYS: &str = "Whom to trust";
@@ -33,6 +33,14 @@ pub struct Verify {
     #[arg(short, long, value_name = "PATH")]
     pub(super) output: Option<PathBuf>,
 
+    /// Let -o replace an existing file, atomically, once FILE has verified
+    ///
+    /// The file keeps its mode, without the set-ID bits, and may be a program that is running. A
+    /// symlink is followed. A file that this run reads, or that holds a key or a signature, is never
+    /// replaced.
+    #[arg(long, requires = "output")]
+    pub(super) replace: bool,
+
     /// Print one JSON object for each file
     #[arg(long)]
     pub(super) json: bool,
@@ -47,8 +55,9 @@ pub struct Verify {
 
     /// Take the trusted keys and their rules from this TOML file
     ///
-    /// It may set public-key, fingerprint, revoked, threshold and since, which mean what those options
-    /// do. Its paths start from its own folder. --revoked adds to it; no other option may repeat it.
+    /// It can name signers, require some of them, and retire keys. It can also set public-key,
+    /// fingerprint, revoked, threshold and since, which work like those options. Its paths are relative
+    /// to its own folder. --revoked adds to it; any other option that it sets too is an error.
     #[arg(long, value_name = "FILE", help_heading = KEYS)]
     pub(super) policy: Option<PathBuf>,
 
@@ -65,7 +74,7 @@ pub struct Verify {
     pub(super) threshold: Option<NonZeroUsize>,
 
     /// Demand a signed time of WHEN or later: a date (UTC), an RFC 3339 time, or a span such as 90d or 12h
-    #[arg(long, value_name = "WHEN", value_parser = when::parse, help_heading = KEYS, hide_short_help = true)]
+    #[arg(long, value_name = "WHEN", value_parser = parse_time_or_span, help_heading = KEYS, hide_short_help = true)]
     pub(super) since: Option<u64>,
 
     /// Demand exactly this comment, such as a version

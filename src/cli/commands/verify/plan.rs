@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use qtesla::files::{Companion, Place, Writer};
 
 use super::options::Verify;
-use super::policy::Rules;
 use super::report::Style;
-use super::trust::{Name, Trust};
+use super::trust::Trust;
 use crate::cli::disk::file_kind::FileKind;
 use crate::cli::disk::operands::{self, Operand};
-use crate::cli::disk::paths::{self, checked_name, place};
+use crate::cli::disk::paths::{self, place};
 use crate::cli::disk::selection::Selection;
 use crate::cli::failure::{Failure, Outcome, Status};
 
@@ -22,6 +21,7 @@ pub struct Plan {
     pub ignores_missing: bool,
     pub signature: Option<Place>,
     pub copy: Option<(Place, Writer)>,
+    pub replaces: bool,
     pub style: Style,
 }
 
@@ -95,43 +95,34 @@ impl Verify {
         let job = self.job(operands.clone());
         self.check_usage(&operands, &job, stdout_is_taken)?;
 
-        let name = match &self.name {
-            Some(name) => Name::Exactly(checked_name(name)?.into()),
-            None if self.any_name => Name::Any,
-            None => Name::Own,
-        };
-        let rules = match self.rules() {
+        let trust = match Trust::of(&self) {
             Err(failure) if failure.status() == Status::Usage => return Err(failure),
             other => other,
         };
-        let trusted_files = rules.iter().flat_map(|rules| rules.public_keys.iter().chain(&rules.revoked));
-        let copy =
-            self.output.as_ref().map(|output| (place(output), paths::writer(self.inputs().chain(trusted_files))));
+        let copy = self.output.as_ref().map(|output| (place(output), paths::writer(self.all_that_is_read(&trust))));
         Ok(Plan {
-            trust: rules.map(|rules| Trust { rules, policy_file: self.policy, comment: self.comment, name }),
+            trust,
             job,
             selection: self.selection,
             ignores_missing: self.ignore_missing,
             signature: self.signature.as_ref().map(place),
             copy,
+            replaces: self.replace,
             style: Style { json: self.json, quiet: self.quiet, stdout_is_taken },
         })
     }
 
-    fn rules(&self) -> Outcome<Rules> {
-        let options = Rules {
-            public_keys: self.public_key.clone(),
-            fingerprints: self.fingerprint.clone(),
-            revoked: self.revoked.clone(),
-            threshold: self.threshold,
-            since: self.since,
-        };
-        let Some(policy) = &self.policy else { return Ok(options) };
-        let rules = options.with_policy(policy)?;
-        if self.raw && (rules.threshold.is_some() || rules.since.is_some()) {
-            return Err(Failure::usage("--raw cannot meet the policy's threshold or since"));
+    /// The inputs, and the files that they lead to. The copy must not replace any of them.
+    fn all_that_is_read(&self, trust: &Outcome<Trust>) -> Vec<PathBuf> {
+        let mut paths: Vec<_> = self.inputs().cloned().collect();
+        if let Ok(trust) = trust {
+            paths.extend(trust.key_files());
+            paths.extend(trust.settings.revoked.iter().map(|list| list.place.path().into()));
         }
-        Ok(rules)
+        let signed = self.checksums.as_ref().or(self.manifest.as_ref()).unwrap_or(&self.files[0]);
+        let companion = if self.raw { Companion::RawSignature } else { Companion::Signature };
+        paths.extend(companion.of(signed).filter(|_| self.signature.is_none()).map(|place| place.path().into()));
+        paths
     }
 
     fn job(&self, operands: Vec<Operand>) -> Job {
@@ -177,6 +168,9 @@ impl Verify {
         let is_one_file = matches!(operands, [only] if !only.means_folder);
         if (self.output.is_some() || self.entry.is_some()) && !is_one_file {
             return Err(Failure::usage("-o and --entry need exactly one FILE, which is no folder"));
+        }
+        if self.replace && self.output.as_ref().is_some_and(|output| place(output).is_standard_stream()) {
+            return Err(Failure::usage("--replace needs -o to name a file, not standard output"));
         }
         if self.json && stdout_is_taken {
             return Err(Failure::usage("--json and -o cannot both write to standard output"));

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use qtesla::files::Folder;
 
 use super::trust::Trust;
-use crate::cli::disk::trusted_keys;
 use crate::cli::terminal::print;
 use crate::cli::terminal::text::Shown;
 
@@ -15,8 +14,8 @@ pub fn warn_of_trust_from_inside(trust: &Trust, folders: &[&Path]) {
     }
     let mut sources = Vec::from_iter(trust.policy_file.clone());
     // A pinned fingerprint settles which keys count, wherever their files are.
-    if trust.rules.fingerprints.is_empty() {
-        sources.extend(trusted_keys::files_at(&trust.rules.public_keys));
+    if trust.settings.fingerprints.is_empty() {
+        sources.extend(trust.key_files());
     }
     let mut inside =
         sources.iter().filter_map(|source| Some((source, folders.iter().find(|it| is_inside(source, it))?)));

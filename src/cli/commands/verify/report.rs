@@ -38,6 +38,7 @@ struct SignatureRecord<'a> {
     status: String,
     fingerprint: String,
     label: Option<&'a str>,
+    signer: Option<&'a str>,
     #[serde(flatten)]
     claims: ClaimsRecord,
 }
@@ -58,6 +59,7 @@ impl Signer {
             status: self.algorithm.status().to_string(),
             fingerprint: self.name.fingerprint().to_string(),
             label: self.name.label(),
+            signer: self.name.signer(),
             claims: self.claims.as_ref().map(ClaimsRecord::from).unwrap_or_default(),
         }
     }
@@ -102,7 +104,11 @@ impl Report {
             let SignatureRecord { algorithm, fingerprint, label, claims, .. } = signer.record();
             let label = label.map_or(String::new(), |label| format!(", label: {label}"));
             let claims: String = claims.labelled().map(|(label, value)| format!(", {label}: {value}")).collect();
-            print::note(format_args!("{} is signed by {fingerprint} ({algorithm}){label}{claims}", Shown(file.path())));
+            let who = signer.name.signer().map_or(String::new(), |name| format!("{name} with "));
+            print::note(format_args!(
+                "{} is signed by {who}{fingerprint} ({algorithm}){label}{claims}",
+                Shown(file.path())
+            ));
             if signer.claims.as_ref().is_some_and(|claims| claims.name().is_none()) {
                 print::note("qtesla: note: that signature has no name, so it fits this content under any name");
             }

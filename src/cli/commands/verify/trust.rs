@@ -1,53 +1,102 @@
 //! Whom `verify` trusts, and what their signatures must say.
 
-use qtesla::files::{ExpectedName, Limit, Policy, TrustedKeys};
+use std::path::{Path, PathBuf};
 
-use super::policy::Rules;
-use crate::cli::disk::file_kind::FileKind;
-use crate::cli::disk::paths::place;
-use crate::cli::disk::trusted_keys;
-use crate::cli::failure::{About, Outcome};
-use crate::cli::terminal::warnings;
+use qtesla::files::{ExpectedName, Policy};
+use qtesla::internal::TrustSettings;
+
+use super::options::Verify;
+use crate::cli::disk::paths::checked_name;
+use crate::cli::disk::trust::{read_policy, sources};
+use crate::cli::failure::{About, Failure, Outcome};
+use crate::cli::terminal::text::Shown;
 
 pub struct Trust {
-    pub rules: Rules,
-    pub policy_file: Option<std::path::PathBuf>,
-    pub comment: Option<String>,
-    pub name: Name,
+    pub settings: TrustSettings,
+    pub policy_file: Option<PathBuf>,
+    comment: Option<String>,
+    name: Name,
 }
 
-pub enum Name {
+enum Name {
     Own,
     Exactly(Vec<u8>),
     Any,
 }
 
 impl Trust {
-    pub fn keys(&self) -> Outcome<TrustedKeys> {
-        let mut trusted = trusted_keys::load(&self.rules.public_keys)?;
-        for path in &self.rules.revoked {
-            let text = place(path).read(Limit::KEY_OR_SIGNATURE)?;
-            let hint = |kind: &FileKind| format!("{}, and qtesla inspect shows fingerprints", kind.said_of(path));
-            trusted
-                .revoke(&text)
-                .about(path)
-                .map_err(|failure| failure.with_hint(FileKind::all_of(&text).first().map(hint)))?;
+    pub fn of(options: &Verify) -> Outcome<Self> {
+        let name = match &options.name {
+            Some(name) => Name::Exactly(checked_name(name)?.into()),
+            None if options.any_name => Name::Any,
+            None => Name::Own,
+        };
+        let mut settings = TrustSettings {
+            keys: sources(&options.public_key),
+            fingerprints: options.fingerprint.clone(),
+            revoked: sources(&options.revoked),
+            threshold: options.threshold,
+            since: options.since,
+            required: Vec::new(),
+        };
+        if let Some(path) = &options.policy {
+            settings = combine(settings, read_policy(path)?, path)?;
+            if options.raw {
+                check_suits_raw(&settings)?;
+            }
         }
-        if !self.rules.fingerprints.is_empty() {
-            trusted.pin(&self.rules.fingerprints)?;
-        }
-        warnings::show(&trusted.warnings(), false);
-        Ok(trusted)
+        Ok(Self { settings, policy_file: options.policy.clone(), comment: options.comment.clone(), name })
     }
 
     pub fn policy(&self) -> Policy<'_> {
-        let mut policy = Policy::new(match &self.name {
+        let policy = Policy::new(match &self.name {
             Name::Own => ExpectedName::Own,
             Name::Exactly(name) => ExpectedName::Exactly(name),
             Name::Any => ExpectedName::Any,
         });
-        policy = self.rules.threshold.into_iter().fold(policy, Policy::with_threshold);
-        policy = self.comment.as_deref().into_iter().fold(policy, Policy::with_comment);
-        self.rules.since.into_iter().fold(policy, Policy::with_since)
+        self.comment.as_deref().map_or(policy, |comment| policy.with_comment(comment))
+    }
+
+    /// Each file that public keys are read from.
+    pub fn key_files(&self) -> impl Iterator<Item = PathBuf> {
+        let files = self.settings.keys.iter().flat_map(|source| source.key_files().unwrap_or_default());
+        files.map(|file| file.path().into())
+    }
+}
+
+/// Only revocations add up. Any other setting may come from just one of the two.
+fn combine(options: TrustSettings, policy: TrustSettings, path: &Path) -> Outcome<TrustSettings> {
+    let twice = [
+        ("public-key", !options.keys.is_empty() && !policy.keys.is_empty()),
+        ("fingerprint", !options.fingerprints.is_empty() && !policy.fingerprints.is_empty()),
+        ("threshold", options.threshold.is_some() && policy.threshold.is_some()),
+        ("since", options.since.is_some() && policy.since.is_some()),
+    ];
+    if let Some((option, _)) = twice.iter().find(|(_, is_twice)| *is_twice) {
+        return Err(Failure::usage(format_args!("--{option} is given, but {} sets it too", Shown(path))));
+    }
+    if options.keys.is_empty() && policy.keys.is_empty() {
+        return Err(Failure::trouble("it has no public-key and no [signers], and no -p is given")).about(path);
+    }
+    Ok(TrustSettings {
+        keys: [policy.keys, options.keys].concat(),
+        fingerprints: [policy.fingerprints, options.fingerprints].concat(),
+        revoked: [policy.revoked, options.revoked].concat(),
+        threshold: policy.threshold.or(options.threshold),
+        since: policy.since.or(options.since),
+        required: policy.required,
+    })
+}
+
+fn check_suits_raw(settings: &TrustSettings) -> Outcome {
+    let rules = [
+        ("threshold", settings.threshold.is_some()),
+        ("since", settings.since.is_some()),
+        ("require", !settings.required.is_empty()),
+        ("until", settings.keys.iter().any(|key| key.until.is_some())),
+    ];
+    match rules.iter().find(|(_, is_set)| *is_set) {
+        Some((rule, _)) => Err(Failure::usage(format_args!("--raw cannot be used with a policy that sets {rule}"))),
+        None => Ok(()),
     }
 }

@@ -8,6 +8,8 @@ use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
     Public,
+    /// A public file that the user asked to replace, even if its mode forbids writing.
+    Replacement,
     Secret,
     OnlyCopy,
     RewrittenKey,
@@ -15,7 +17,7 @@ pub(super) enum Role {
 
 impl Role {
     pub(super) fn is_secret(self) -> bool {
-        self != Self::Public
+        !matches!(self, Self::Public | Self::Replacement)
     }
 
     /// For a file that must not exist yet.
@@ -32,8 +34,8 @@ impl Role {
     #[cfg(unix)]
     pub(super) fn apply(self, file: &File, earlier: Option<&Metadata>) -> io::Result<Option<String>> {
         let wanted = match (self, earlier) {
-            (Self::Public | Self::RewrittenKey, Some(earlier)) => self.inherit(file, earlier)?,
-            (Self::Public, None) => return Ok(None),
+            (Self::Public | Self::Replacement | Self::RewrittenKey, Some(earlier)) => self.inherit(file, earlier)?,
+            (Self::Public | Self::Replacement, None) => return Ok(None),
             // An empty file that somebody else left there must not get to own a secret.
             _ => 0o600,
         };

@@ -27,7 +27,7 @@ pub(crate) use lock::remove_leftovers;
 pub(crate) use names::is_temporary_of;
 
 use super::place::Reach;
-use super::{FileId, Place, input, paths};
+use super::{FileId, Limit, Place, input, paths};
 use crate::error::InFile;
 use crate::files::warning::{Concern, Warnings};
 use crate::{Error, Result};
@@ -173,13 +173,33 @@ impl Writer {
         Spool::within(if is_no_file { std::env::temp_dir() } else { paths::folder_of(place.path()).into() })
     }
 
-    /// Writes all of `spool`, over nothing but an empty file or the same bytes.
-    pub(crate) fn write_spool(&self, output: &Output, spool: &Spool) -> Result<()> {
+    /// Writes all of `spool`, over nothing but an empty file or the same bytes. With `is_precious`,
+    /// it also replaces any other file, unless that function holds for the file's content.
+    pub(crate) fn write_spool(
+        &self,
+        output: &Output,
+        spool: &Spool,
+        is_precious: Option<fn(&[u8]) -> bool>,
+    ) -> Result<()> {
         if !output.place.is_stream() {
             // Here it can still be interrupted.
             spool.sync().map_err(|cause| output.failure(cause))?;
         }
-        self.commit(|transaction| transaction.write_new(output, Body::Spool(spool))).map(drop)
+        let Some(is_precious) = is_precious else {
+            return self.commit(|transaction| transaction.write_new(output, Body::Spool(spool))).map(drop);
+        };
+        let output = Output { role: Role::Replacement, ..output.clone() };
+        let replace = self.commit(|transaction| {
+            let (mut slot, body) = (transaction.claim(&output)?, Body::Spool(spool));
+            let is_small =
+                slot.present.as_ref().is_some_and(|it| it.length() <= Limit::KEY_OR_SIGNATURE.bytes() as u64);
+            if is_small && !slot.holds(&body)? && is_precious(&slot.read()?) {
+                return Err(output.refusal("it holds a key or a signature, which would be lost"));
+            }
+            transaction.write(slot, body);
+            Ok(())
+        });
+        replace.map(drop)
     }
 
     fn check_place(&self, output: &Output, present: &Metadata) -> io::Result<()> {

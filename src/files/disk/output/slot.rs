@@ -93,7 +93,9 @@ impl<'a> Slot<'a> {
             Some(_) => {}
         }
         // Opening it for writing respects a write protection. A program that is running cannot be opened so.
-        let may_be_protected = output.role == Role::RewrittenKey || !output.follows_link || intent == Intent::Keep;
+        let may_be_protected = matches!(output.role, Role::RewrittenKey | Role::Replacement)
+            || !output.follows_link
+            || intent == Intent::Keep;
         let opened = match File::options().read(true).write(true).open(target) {
             Err(error) if may_be_protected || error.kind() == ErrorKind::ExecutableFileBusy => File::open(target),
             other => other,

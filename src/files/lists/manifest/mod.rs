@@ -3,6 +3,7 @@
 mod budget;
 mod escape;
 mod merge;
+pub(crate) mod summary;
 mod syntax;
 
 use std::io::Read;

@@ -1,17 +1,24 @@
-//! The value of `--since`.
+//! Times, as `--since` and a policy give them.
 
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
 /// Seconds since 1970, from a date in UTC, an RFC 3339 time, or a span back from now.
-pub fn parse(text: &str) -> Result<u64, &'static str> {
-    let text = text.trim();
-    if let Some(span) = span(text) {
-        return Ok((Timestamp::now().as_second() - span).max(0) as u64);
+pub fn parse_time_or_span(text: &str) -> Result<u64, &'static str> {
+    match span(text.trim()) {
+        Some(span) => Ok((Timestamp::now().as_second() - span).max(0) as u64),
+        None => parse_time(text).map_err(
+            |_| "give a date such as 2026-01-31, a time such as 2026-01-31T12:00:00Z, or a span such as 90d or 12h",
+        ),
     }
+}
+
+/// Seconds since 1970, from a date in UTC or an RFC 3339 time. A fraction of a second is rounded up.
+pub(super) fn parse_time(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim();
     let time: Timestamp = (text.parse().ok().or_else(|| date(text)))
-        .ok_or("give a date such as 2026-01-31, a time such as 2026-01-31T12:00:00Z, or a span such as 90d or 12h")?;
+        .ok_or("give a date such as 2026-01-31, or a time such as 2026-01-31T12:00:00Z")?;
     Ok((time.as_second() + i64::from(time.subsec_nanosecond() > 0)).max(0) as u64)
 }
 

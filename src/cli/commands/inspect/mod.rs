@@ -1,32 +1,40 @@
+mod manifest;
+mod policy;
+
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use qtesla::Kind;
-use qtesla::files::{self, Limit, Summary};
+use qtesla::files::{self, Summary};
+use qtesla::{Kind, internal};
 use serde::Serialize;
 
-use crate::cli::disk::file_kind::FileKind;
+use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::disk::paths;
 use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::secrets::secret_key;
 use crate::cli::terminal::tally::Tally;
 use crate::cli::terminal::text::{self, ClaimsRecord, Shown};
 
-/// Show what key and signature files hold
+/// Show what a key, signature, manifest or policy contains
 ///
-/// It needs no passphrase and verifies nothing: anyone could have written a signature's claims.
+/// Nothing is verified: anyone could have written a manifest, or the time, name and comment in a
+/// signature. No passphrase is needed.
+///
+/// A file whose name ends in .toml is read as a policy. The status is 3 if it does not load, or if
+/// the keys that are neither revoked nor retired cannot meet it.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  qtesla inspect release.pub app.tar.gz.qsig
+  qtesla inspect release.pub dist.manifest dist.manifest.qsig
+  qtesla inspect trust/policy.toml
   qtesla inspect --json release.pub | jq -r .fingerprint")]
 pub struct Inspect {
-    /// Print one JSON object for each block
+    /// Print one JSON object for each key, signature, manifest or policy
     #[arg(long)]
     json: bool,
 
-    /// Key or signature files, or - for standard input
+    /// The files to show, or - for standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 }
@@ -53,12 +61,35 @@ impl Inspect {
         secret_key::forbid_core_dumps()?;
         let mut tally = Tally::default();
         for path in &self.files {
-            match blocks_of(path) {
-                Ok(blocks) => blocks.iter().for_each(|block| self.show(path, block, &mut tally)),
-                Err(failure) => tally.record(Err(failure)),
-            }
+            let outcome = self.show_file(path, &mut tally);
+            tally.record(outcome);
         }
         tally.outcome()
+    }
+
+    fn show_file(&self, path: &Path, tally: &mut Tally) -> Outcome {
+        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+            return policy::show(path, self.json, tally);
+        }
+        let text = internal::read_to_inspect(&paths::place(path))?;
+        let error = match files::inspect(&text) {
+            // The names in a manifest could spell a block.
+            Ok(blocks) if !internal::is_manifest(&text[..text.len().min(40)]) => {
+                blocks.iter().for_each(|block| self.show(path, block, tally));
+                return Ok(());
+            }
+            Err(error) if !internal::is_manifest(&text) => error,
+            _ => return manifest::show(path, &text, self.json, tally),
+        };
+        match FileKind::all_of(&text).first() {
+            // It is of another version, or its first line is damaged.
+            Some(FileKind::Manifest) => manifest::show(path, &text, self.json, tally),
+            Some(kind) => Err(Failure::trouble(format_args!(
+                "{}, but a key, signature, manifest or policy is needed",
+                kind.said_of(path)
+            ))),
+            None => Err(error).about(path),
+        }
     }
 
     fn show(&self, path: &Path, block: &Summary, tally: &mut Tally) {
@@ -85,12 +116,4 @@ impl Inspect {
             tally.print(format_args!("  {label} (unverified): {value}"));
         }
     }
-}
-
-fn blocks_of(path: &Path) -> Outcome<Vec<Summary>> {
-    let text = paths::place(path).read(Limit::KEY_OR_SIGNATURE)?;
-    files::inspect(&text).about(path).map_err(|failure| match FileKind::all_of(&text).first() {
-        Some(kind) => Failure::trouble(format_args!("{}, but a key or signature file is needed", kind.said_of(path))),
-        None => failure,
-    })
 }

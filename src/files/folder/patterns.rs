@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use gix_glob::pattern::Case;
 use gix_glob::wildmatch::Mode;
 
+/// One line of a `.gitignore`.
 #[derive(Clone)]
 pub struct Pattern {
     glob: gix_glob::Pattern,
@@ -53,6 +54,7 @@ impl Pattern {
         gix_glob::Pattern::from_bytes(line).map(|glob| Self { glob, has_matched: Arc::default() })
     }
 
+    /// Whether it starts with `!`.
     pub fn is_negated(&self) -> bool {
         self.glob.is_negative()
     }

@@ -1,0 +1,41 @@
+//! What `inspect` shows of a manifest.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use qtesla::files::Manifest;
+use qtesla::internal::{self, ManifestSummary};
+use serde::Serialize;
+
+use crate::cli::failure::{About, Outcome};
+use crate::cli::terminal::tally::Tally;
+use crate::cli::terminal::text::{self, Shown};
+use crate::cli::terminal::warnings;
+
+#[derive(Serialize)]
+struct Record<'a> {
+    file: Cow<'a, str>,
+    kind: &'a str,
+    entries: usize,
+    bytes: u64,
+    sha256: &'a str,
+}
+
+pub fn show(path: &Path, text: &[u8], as_json: bool, tally: &mut Tally) -> Outcome {
+    let manifest = Manifest::parse(text).about(path)?;
+    let ManifestSummary { entries, bytes, sha256 } = ManifestSummary::of(text, &manifest);
+    if as_json {
+        let file = path.to_string_lossy();
+        tally.print(text::json(&Record { file, kind: "manifest", entries, bytes, sha256: &sha256 }));
+    } else {
+        tally.print(format_args!("{}:", Shown(path)));
+        tally.print("  kind: manifest");
+        tally.print(format_args!("  entries: {entries}"));
+        tally.print(format_args!("  bytes: {bytes}"));
+        tally.print(format_args!("  sha256: {sha256}"));
+        tally.print("  contents (unverified):");
+        internal::describe_entries(&manifest).for_each(|entry| tally.print(format_args!("    {entry}")));
+    }
+    warnings::show(&internal::warnings_about_list(text, path)?, false);
+    Ok(())
+}

@@ -1,0 +1,222 @@
+//! The policy file. A mistake in it is always an error, and never turns a check off.
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+use toml::de::{DeString, DeTable, DeValue};
+
+use super::settings::{Source, TrustSettings};
+use super::{TrustedKeys, when};
+use crate::error::InFile;
+use crate::files::disk::{Limit, Place};
+use crate::{Error, Result};
+
+const SETTINGS: [&str; 7] = ["public-key", "signers", "require", "threshold", "revoked", "fingerprint", "since"];
+
+impl TrustedKeys {
+    /// Loads a policy file, as `qtesla verify --policy` does, with the keys and revocations that it
+    /// names. Its rules then hold in every call that verifies with the result. This needs the Cargo
+    /// feature `policy`.
+    ///
+    /// ```no_run
+    /// use qtesla::files::{Policy, TrustedKeys};
+    ///
+    /// let trusted = TrustedKeys::from_policy_file("trust/policy.toml")?;
+    /// trusted.verify_path("dist", &Policy::default())?;
+    /// # Ok::<(), qtesla::Error>(())
+    /// ```
+    pub fn from_policy_file(path: impl AsRef<Path>) -> Result<Self> {
+        let policy = Place::from(path);
+        let settings = TrustSettings::parse(&policy.read(TrustSettings::LIMIT)?, &TrustSettings::folder_of(&policy)?);
+        let load = |settings: TrustSettings| {
+            if settings.keys.is_empty() {
+                return Err(Error::Malformed("it has neither public-key nor [signers]".into()));
+            }
+            settings.load().map_err(|fault| fault.error.at_line(fault.line))
+        };
+        settings.and_then(load).in_file(policy.path())
+    }
+}
+
+impl TrustSettings {
+    /// The size of a policy file.
+    pub const LIMIT: Limit = Limit::new(1 << 20, "a policy");
+
+    /// Where the paths in a policy start: the folder that it really is in, or for a pipe the working directory.
+    pub fn folder_of(policy: &Place) -> Result<PathBuf> {
+        if policy.is_stream() {
+            return Ok(PathBuf::new());
+        }
+        let path = policy.path();
+        let file = if path.is_symlink() { path.canonicalize().in_file(path)? } else { path.into() };
+        Ok(file.parent().unwrap_or(Path::new("")).into())
+    }
+
+    /// Reads a policy whose paths start at `folder`. It checks that they exist, but does not read them.
+    pub fn parse(bytes: &[u8], folder: &Path) -> Result<Self> {
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        Reader { line_ends, folder }.settings(&text)
+    }
+}
+
+struct Reader<'a> {
+    line_ends: Vec<usize>,
+    folder: &'a Path,
+}
+
+type Name<'a> = Spanned<DeString<'a>>;
+type Value<'a> = Spanned<DeValue<'a>>;
+
+/// In the order of the file, so that the first mistake is the one that is reported.
+fn in_order<'t, 'a>(table: &'t DeTable<'a>) -> Vec<(&'t Name<'a>, &'t Value<'a>)> {
+    let mut entries = Vec::from_iter(table);
+    entries.sort_by_key(|(name, _)| name.span().start);
+    entries
+}
+
+impl Reader<'_> {
+    fn settings(&self, text: &str) -> Result<TrustSettings> {
+        let table = DeTable::parse(text).map_err(|error| {
+            self.mistake(error.span().unwrap_or_default(), format!("it is not TOML: {}", error.message()))
+        })?;
+        if table.get_ref().is_empty() {
+            return Err(Error::Malformed(format!("it sets none of {}", SETTINGS.join(", "))));
+        }
+        let mut settings = TrustSettings::default();
+        for (name, value) in in_order(table.get_ref()) {
+            match &**name.get_ref() {
+                "public-key" | "signers" if !settings.keys.is_empty() => {
+                    return Err(self.mistake(name.span(), "a policy has either public-key or [signers], not both"));
+                }
+                "public-key" => settings.keys = self.list(value, |item| self.source(item))?,
+                "signers" => settings.keys = self.signers(value)?,
+                "require" => {
+                    settings.required =
+                        self.list(value, |item| Ok((self.text(item)?.into(), self.line(item.span()))))?;
+                }
+                "threshold" => settings.threshold = Some(self.threshold(value)?),
+                "revoked" => settings.revoked = self.list(value, |item| self.source(item))?,
+                "fingerprint" => {
+                    settings.fingerprints = self.list(value, |item| self.at(item, self.text(item)?.parse()))?;
+                }
+                "since" => settings.since = Some(self.time("since", value, when::parse_time_or_span)?),
+                other => {
+                    let cause = format!("{other:.40} is unknown; the settings are {}", SETTINGS.join(", "));
+                    return Err(self.mistake(name.span(), cause));
+                }
+            }
+        }
+        Ok(settings)
+    }
+
+    fn signers(&self, value: &Value) -> Result<Vec<Source>> {
+        let signers = value.get_ref().as_table().filter(|table| !table.is_empty());
+        let signers =
+            signers.ok_or_else(|| self.mistake(value.span(), "[signers] needs lines such as alice = \"alice.pub\""))?;
+        let (mut sources, mut seen) = (Vec::new(), std::collections::HashSet::new());
+        for (name, keys) in in_order(signers) {
+            let loose = name.get_ref().trim().to_lowercase().replace('_', "-");
+            let mistake = if SETTINGS.contains(&&*loose) || loose == "until" {
+                Some("is a setting, and cannot be a signer's name; move it above the line [signers]")
+            } else if loose.is_empty() || loose.contains(char::is_control) {
+                Some("cannot be a signer's name")
+            } else if !seen.insert(loose) {
+                Some("is spelled almost like an earlier signer; give one person's keys as one list")
+            } else {
+                keys.get_ref().as_array().is_some_and(|keys| keys.is_empty()).then_some("has no key")
+            };
+            if let Some(mistake) = mistake {
+                return Err(self.mistake(name.span(), format!("{:?} {mistake}", name.get_ref())));
+            }
+            let of_signer = self.list(keys, |key| self.key_of_signer(key))?.into_iter().flatten();
+            sources.extend(of_signer.map(|source| Source { signer: Some(name.get_ref().to_string()), ..source }));
+        }
+        Ok(sources)
+    }
+
+    /// A path, or a table with `public-key` and `until`.
+    fn key_of_signer(&self, key: &Value) -> Result<Vec<Source>> {
+        let Some(table) = key.get_ref().as_table() else { return Ok(vec![self.source(key)?]) };
+        let (mut sources, mut until) = (Vec::new(), None);
+        for (name, value) in in_order(table) {
+            match &**name.get_ref() {
+                "public-key" => sources = self.list(value, |item| self.source(item))?,
+                "until" => until = Some(self.time("until", value, when::parse_time)?),
+                other => {
+                    let cause = format!("{other:.40} is unknown here; a signer's key has only public-key and until");
+                    return Err(self.mistake(name.span(), cause));
+                }
+            }
+        }
+        if sources.is_empty() {
+            return Err(self.mistake(key.span(), "this key of a signer has no public-key"));
+        }
+        Ok(sources.into_iter().map(|source| Source { until, ..source }).collect())
+    }
+
+    /// A list, or one item that stands for a list.
+    fn list<T>(&self, value: &Value, item: impl Fn(&Value) -> Result<T>) -> Result<Vec<T>> {
+        match value.get_ref() {
+            DeValue::Array(items) if items.is_empty() => Err(self.mistake(value.span(), "the list is empty")),
+            DeValue::Array(items) => items.iter().map(item).collect(),
+            _ => Ok(vec![item(value)?]),
+        }
+    }
+
+    fn text<'v>(&self, value: &'v Value) -> Result<&'v str> {
+        let cause = "a string in quotes is needed, or a list of them";
+        value.get_ref().as_str().ok_or_else(|| self.mistake(value.span(), cause))
+    }
+
+    fn source(&self, value: &Value) -> Result<Source> {
+        let text = self.text(value)?;
+        if text.trim().is_empty() {
+            return Err(self.mistake(value.span(), "the path is empty"));
+        }
+        let path = self.folder.join(text);
+        let path = if path == *"-" { Path::new(".").join(path) } else { path };
+        self.at(value, path.metadata().in_file(&path))?;
+        let place = Place::from(&path);
+        // It came with the policy, and could keep us waiting.
+        if place.is_stream() {
+            return self.at(value, Err(io::Error::other("it is not a regular file")).in_file(&path));
+        }
+        Ok(Source { line: Some(self.line(value.span())), ..place.into() })
+    }
+
+    fn threshold(&self, value: &Value) -> Result<NonZeroUsize> {
+        let count = value.get_ref().as_integer().and_then(|it| usize::from_str_radix(it.as_str(), it.radix()).ok());
+        let cause = "threshold must be a whole number from 1, without quotes";
+        count.and_then(NonZeroUsize::new).ok_or_else(|| self.mistake(value.span(), cause))
+    }
+
+    fn time(
+        &self,
+        name: &str,
+        value: &Value,
+        parse: fn(&str) -> std::result::Result<u64, &'static str>,
+    ) -> Result<u64> {
+        let text = match value.get_ref() {
+            DeValue::String(text) => text.to_string(),
+            DeValue::Datetime(time) => time.to_string(),
+            _ => String::new(),
+        };
+        parse(&text).map_err(|remedy| self.mistake(value.span(), format!("for {name}, {remedy}")))
+    }
+
+    fn mistake(&self, span: Range<usize>, cause: impl Into<String>) -> Error {
+        Error::Malformed(cause.into()).at_line(Some(self.line(span)))
+    }
+
+    fn at<T>(&self, value: &Value, result: Result<T>) -> Result<T> {
+        result.map_err(|error| error.at_line(Some(self.line(value.span()))))
+    }
+
+    fn line(&self, span: Range<usize>) -> usize {
+        1 + self.line_ends.partition_point(|&end| end < span.start)
+    }
+}
