@@ -8,7 +8,7 @@ use walkdir::FileType;
 use walkdir::cursor::{Dir, ReadDirBuffer};
 
 use super::{Folder, Remarks, opener};
-use crate::files::disk::{FileId, is_temporary_of, paths};
+use crate::files::disk::{FileId, is_on_smb, is_temporary_of, paths};
 use crate::files::lists::manifest::{Budget, Content, Manifest};
 use crate::files::warning::Concern;
 use crate::{Error, Result};
@@ -83,6 +83,7 @@ impl<'a> Walk<'a> {
         if id.is_some() && self.ancestors.contains(&id) {
             return Ok(Some(State::Other("a link that makes a loop")));
         }
+        // Mounted with `mfsymlinks`, it lists a symlink as a regular file.
         let may_mistake_links = is_on_smb(&dir);
         let mut entries = match dir.read_dir(ReadDirBuffer::new()) {
             Ok(entries) => entries,
@@ -227,18 +228,6 @@ struct Seen<'a> {
     name: &'a OsStr,
     path: OsString,
     kind: FileType,
-}
-
-/// Linux's SMB client lists a symlink as a regular file if the share is mounted with `mfsymlinks`.
-#[cfg(target_os = "linux")]
-fn is_on_smb(folder: &Dir) -> bool {
-    const MAGIC_NUMBERS: [u32; 2] = [0xff53_4d42, 0xfe53_4d42];
-    rustix::fs::fstatfs(folder).is_ok_and(|system| MAGIC_NUMBERS.contains(&(system.f_type as u32)))
-}
-
-#[cfg(not(target_os = "linux"))]
-fn is_on_smb(_: &Dir) -> bool {
-    false
 }
 
 fn joined(folder: &OsStr, name: &OsStr) -> OsString {

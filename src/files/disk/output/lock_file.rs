@@ -21,10 +21,11 @@ mod unix {
     use std::io::ErrorKind;
     use std::os::unix::fs::{FileExt, OpenOptionsExt, PermissionsExt};
     use std::path::PathBuf;
+    use std::time::Duration;
 
     use super::*;
     use crate::files::disk::output::support::where_supported;
-    use crate::files::disk::{FileId, paths};
+    use crate::files::disk::{FileId, is_on_smb, paths};
 
     /// An empty file on which we hold `flock`. The system ends that lock if we are killed, so the
     /// next writer can tell a leftover from a lock in use.
@@ -45,6 +46,7 @@ mod unix {
                     let _ = file.set_permissions(PermissionsExt::from_mode(0o666));
                     Self::lock(file, path).inspect_err(|_| drop(fs::remove_file(path)))
                 }
+                Err(error) if error.kind() == ErrorKind::AlreadyExists && must_be_left_alone(path) => Ok(Attempt::Busy),
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => match options.open(path) {
                     Ok(file) => Self::lock(file, path).map(Self::replace_leftover),
                     Err(error) if error.kind() == ErrorKind::ResourceBusy => Ok(Attempt::Busy),
@@ -101,6 +103,20 @@ mod unix {
     impl Drop for LockFile {
         fn drop(&mut self) {
             self.delete();
+        }
+    }
+
+    /// Samba 4.17 may never answer a request to open a file that is just being deleted. So on SMB, a
+    /// lock file is opened only once it is old enough to be a leftover.
+    fn must_be_left_alone(path: &Path) -> bool {
+        const LONGEST_USUAL_WRITE: Duration = Duration::from_secs(5);
+        if !File::open(paths::folder_of(path)).is_ok_and(is_on_smb) {
+            return false;
+        }
+        match path.symlink_metadata().and_then(|found| found.modified()) {
+            // The server's clock may be a little ahead.
+            Ok(made) => made.elapsed().unwrap_or_else(|ahead| ahead.duration()) < LONGEST_USUAL_WRITE,
+            Err(error) => error.kind() == ErrorKind::NotFound,
         }
     }
 
