@@ -59,6 +59,13 @@ pub fn has_since(start: usize, pattern: &Pattern) -> bool {
     ARENA[start..end()].windows(pattern.len()).any(matches)
 }
 
+/// For many patterns, which it sorts.
+pub fn has_any_since(start: usize, patterns: &mut [Pattern]) -> bool {
+    patterns.sort_unstable();
+    let copy = |window: &[AtomicU8]| -> Pattern { std::array::from_fn(|i| window[i].load(Relaxed)) };
+    ARENA[start..end()].windows(size_of::<Pattern>()).any(|window| patterns.binary_search(&copy(window)).is_ok())
+}
+
 pub const WATCHED: usize = 10;
 
 struct Watch {

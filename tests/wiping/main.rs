@@ -108,6 +108,34 @@ fn signing_is_wiped() {
     assert!(!patterns.iter().any(|pattern| heap::has_since(start, pattern)));
 }
 
+/// What the Gaussian sampler of TESLA and TESLA# holds: three SHAKE streams, and their values in 32 bits.
+fn gaussian_sampling_is_wiped() {
+    const VALUES: usize = 3 * 1024;
+    const BLOCKS: usize = 320;
+    let (set, seed) = ("TESLA#-II", shake(&[b"a Gaussian seed"]));
+    let generate = || SigningKey::from_seed(set.parse().unwrap(), &seed);
+    // A new thread has no spare buffers from before `start`.
+    let start = heap::end();
+    let packed = std::thread::scope(|scope| scope.spawn(|| generate().to_bytes().unwrap()).join().unwrap());
+
+    let value =
+        |i: usize| i32::from(i16::from_le_bytes(*packed[3 * i / 2..].first_chunk().unwrap()) << (4 - i % 2 * 4) >> 4);
+    let mut values: [Pattern; VALUES / 6] =
+        std::array::from_fn(|i| std::array::from_fn(|byte| value(6 * i + byte / 4).to_le_bytes()[byte % 4]));
+    assert!(!heap::has_any_since(start, &mut values), "sampled values are still on the heap");
+
+    for (tag, index) in [(b'S', 0u64), (b'E', 0), (b'E', 1)] {
+        let stream: [u8; 136 * BLOCKS] = shake(&[set.as_bytes(), &seed, &[tag], &index.to_le_bytes()]);
+        let mut blocks: [Pattern; BLOCKS] = std::array::from_fn(|i| *stream[136 * i..].first_chunk().unwrap());
+        assert!(!heap::has_any_since(start, &mut blocks), "a stream is still on the heap");
+        let planted = std::hint::black_box(Box::new(blocks[100]));
+        assert!(heap::has_any_since(start, &mut blocks), "the search must be able to find {planted:?}");
+    }
+    stack::assert_wiped("the seed", seed.first_chunk().unwrap(), || drop(generate()));
+    assert!(stack::is_all_wiped_after(|| drop(generate())));
+    assert!(stack::is_all_wiped_after(|| drop(SigningKey::from_seed("TESLA-416".parse().unwrap(), &seed))));
+}
+
 fn ed25519_seed_is_wiped() {
     let (start, seed) = (heap::end(), shake(&[b"any seed"]));
     let own_seed: Pattern = shake(&[b"qtesla ed25519 seed", &seed]);
@@ -188,6 +216,7 @@ fn secrets_of_every_kind_are_gone_after_their_keys_are_dropped() {
     ml_dsa_is_wiped("ML-DSA-87", [8, 7]);
     exchange_is_wiped();
     keys_are_wiped("TESLA#-II", false);
+    gaussian_sampling_is_wiped();
     Engine::default().with_threads(2.try_into().unwrap()).run(|| keys_are_wiped("p-III", false));
     keys_are_wiped("TESLA-416", false);
     keys_are_wiped("p-I", true);

@@ -5,8 +5,8 @@ use std::arch::x86_64::{__m256i as V, *};
 use bytemuck::must_cast;
 
 use super::Avx2;
-use crate::core::vector::Simd;
 use crate::core::vector::token::instructions;
+use crate::core::vector::{LongSimd, Simd};
 
 impl Simd for Avx2 {
     const LANES: usize = 8;
@@ -46,5 +46,17 @@ impl Simd for Avx2 {
             let bytes = _mm256_packs_epi16(_mm256_packs_epi32(x[0], x[1]), _mm256_packs_epi32(x[2], x[3]));
             must_cast(_mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)))
         }
+    }
+}
+
+impl LongSimd for Avx2 {
+    instructions! {
+        fn splat_long(x: u64) -> V { _mm256_set1_epi64x(x as i64) }
+        fn add_long(a: V, b: V) -> V { _mm256_add_epi64(a, b) }
+        fn sub_long(a: V, b: V) -> V { _mm256_sub_epi64(a, b) }
+        fn mul_long(a: V, b: V) -> V { _mm256_mul_epu32(a, b) }
+        fn less_long(a: V, b: V) -> V { _mm256_cmpgt_epi64(b, a) }
+        fn shift_right_long(a: V, counts: V) -> V { _mm256_srlv_epi64(a, counts) }
+        fn high_half(a: V) -> V { _mm256_srli_epi64::<32>(a) }
     }
 }

@@ -5,8 +5,8 @@ use std::arch::x86_64::{__m512i as V, *};
 use bytemuck::must_cast;
 
 use super::Avx512;
-use crate::core::vector::Simd;
 use crate::core::vector::token::instructions;
+use crate::core::vector::{LongSimd, Simd};
 
 impl Simd for Avx512 {
     const LANES: usize = 16;
@@ -44,5 +44,17 @@ impl Simd for Avx512 {
         fn add_halves(a: V, b: V) -> V { _mm512_add_epi16(a, b) }
         fn widen(values: &[i16]) -> V { _mm512_cvtepi16_epi32(must_cast(values.as_chunks::<16>().0[0])) }
         fn narrow(x: &[V]) -> [u8; 32] { must_cast([_mm512_cvtepi32_epi8(x[0]), _mm512_cvtepi32_epi8(x[1])]) }
+    }
+}
+
+impl LongSimd for Avx512 {
+    instructions! {
+        fn splat_long(x: u64) -> V { _mm512_set1_epi64(x as i64) }
+        fn add_long(a: V, b: V) -> V { _mm512_add_epi64(a, b) }
+        fn sub_long(a: V, b: V) -> V { _mm512_sub_epi64(a, b) }
+        fn mul_long(a: V, b: V) -> V { _mm512_mul_epu32(a, b) }
+        fn less_long(a: V, b: V) -> V { _mm512_movm_epi64(_mm512_cmplt_epi64_mask(a, b)) }
+        fn shift_right_long(a: V, counts: V) -> V { _mm512_srlv_epi64(a, counts) }
+        fn high_half(a: V) -> V { _mm512_srli_epi64::<32>(a) }
     }
 }

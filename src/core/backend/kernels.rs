@@ -4,10 +4,10 @@
 //!
 //! Lengths are always checked. Ranges are checked in debug builds only, since values are secret.
 
-use super::{Candidates, Cdt, ChaCha, Flow, Kernels, Lane, LaneCounts, Rounds};
+use super::{Candidates, Cdt, ChaCha, Distribution, Flow, Kernels, Lane, LaneCounts, Rounds, TRIAL_BYTES};
 use crate::core::portable::{self, Portable};
 use crate::core::ring::{Constant, Margins, Ring, Rounding};
-use crate::core::vector::{self, WideSimd};
+use crate::core::vector::{self, LongSimd, WideSimd};
 use crate::encoding::bits::Width;
 use crate::secret::Flaws;
 
@@ -31,7 +31,7 @@ macro_rules! kernels {
 
         /// A vector back end. It chooses Keccak's widths, and may borrow any other kernel from
         /// another back end in the place of the shared one.
-        pub(in crate::core) trait VectorKernels: WideSimd + vector::Token {
+        pub(in crate::core) trait VectorKernels: WideSimd + LongSimd + vector::Token {
             fn lanes(self) -> LaneCounts;
 
             fn keccak(self, lanes: &mut [Lane], rounds: Rounds, steps: usize);
@@ -156,6 +156,12 @@ kernels! {
     /// For each sample of `stream`, the number of thresholds that it reaches, with its sign.
     fn gaussian::gaussian(stream: &[u8], table: Cdt, out: &mut [i16]) {
         assert!(out.len().is_multiple_of(128) && stream.len() == out.len() * table.sample_bytes());
+    }
+    /// The values that the trials of `stream` keep; returns their number. Which trials were dropped
+    /// is declassified. `out` needs room for all trials, and for half a vector more.
+    fn wide_gaussian::wide_gaussian(stream: &[u8], distribution: Distribution, out: &mut [i32]) -> usize {
+        assert!(stream.len().is_multiple_of(TRIAL_BYTES) && stream.len() / TRIAL_BYTES + 8 <= out.len());
+        assert!(distribution.stripe < 1 << 12 && distribution.decay < 1 << 96);
     }
 
     fn packing::pack(values: &[i32], width: Width, out: &mut [u8]) {

@@ -110,6 +110,20 @@ impl Cdt {
 #[repr(align(64))]
 pub(crate) struct SearchTree(pub(crate) [[i32; 256]; 4]);
 
+/// The discrete Gaussian that TESLA and TESLA# draw from by trials.
+#[derive(Clone, Copy)]
+pub(crate) struct Distribution {
+    /// ξ, the width of a stripe.
+    pub(crate) stripe: u32,
+    /// 2⁹⁶·log₂ e/2σ², so that the weight of z is 2^(−decay·z²/2⁹⁶).
+    pub(crate) decay: u128,
+    /// The largest |z|.
+    pub(crate) largest: u32,
+}
+
+/// A trial reads three little-endian words: for its stripe, for its value and sign, and for whether to keep it.
+pub(crate) const TRIAL_BYTES: usize = 24;
+
 #[cfg(test)]
 mod every_value;
 #[cfg(test)]

@@ -9,10 +9,10 @@ use super::trace::{self, Event};
 use crate::core::avx512::Avx512;
 use crate::core::backend::{Candidates, ChaCha, Flow, Kernels, Lane, Rounds};
 use crate::core::qtesla::params::{ALL, P_III};
-use crate::core::ring;
 use crate::core::testing::Random;
 use crate::core::vector::token::for_each_kernel;
 use crate::core::vector::{Simd, Token};
+use crate::core::{ring, tesla_sharp};
 use crate::encoding::bits::Width;
 
 /// Random ones, and those that a comparison would treat alike: zeros, small ones, and the ends of the range.
@@ -26,6 +26,27 @@ fn secrets(count: usize, least: i32, most: i32) -> Vec<Vec<i32>> {
 
 fn any(count: usize) -> Vec<Vec<i32>> {
     secrets(count, i32::MIN, i32::MAX)
+}
+
+/// Enough for a group of vectors, a single vector and a tail.
+const TRIALS: usize = 32 + 8 + 3;
+
+/// Streams of the wide Gaussian sampler. Which trials are dropped is public, so it is the same ones.
+fn trials() -> Vec<Vec<i32>> {
+    let mut streams = any(6 * TRIALS);
+    for stream in &mut streams {
+        for (i, trial) in stream.as_chunks_mut::<6>().0.iter_mut().enumerate() {
+            // With this bit in b, the value is not the first of its stripe. So it is not −0, and its
+            // probability is neither 0 nor 1: the least u keeps it, and the greatest drops it.
+            trial[3] |= 1 << 28;
+            trial[4..].fill(if i % 3 == 1 { -1 } else { 0 });
+        }
+    }
+    // Random words almost never reach the outer stripes.
+    let mut outer = streams[2].clone();
+    outer.as_chunks_mut::<6>().0.iter_mut().for_each(|trial| trial[1] = -1);
+    streams.push(outer);
+    streams
 }
 
 /// The first events in which two of the secrets' traces differ.
@@ -123,6 +144,9 @@ impl Checked {
                 k.gaussian(cast_slice(it), table, &mut [0; 128])
             });
         }
+        self.kernel("wide_gaussian", &trials(), |stream| {
+            k.wide_gaussian(cast_slice(stream), tesla_sharp::params::II.gaussian, &mut [0; TRIALS + 8])
+        });
         for width in
             [8, 10, 14, 22, 23, 24, 29, 30].into_iter().flat_map(|bits| [Width::signed(bits), Width::unsigned(bits)])
         {

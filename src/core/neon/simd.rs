@@ -5,8 +5,8 @@ use std::arch::aarch64::*;
 use bytemuck::must_cast;
 
 use super::Neon;
-use crate::core::vector::Simd;
 use crate::core::vector::token::instructions;
+use crate::core::vector::{LongSimd, Simd};
 
 pub(super) type V = [uint32x4_t; 2];
 
@@ -65,5 +65,17 @@ impl Simd for Neon {
             let halves = |i: usize| must_cast(vuzp1q_u16(must_cast(x[i][0]), must_cast(x[i][1])));
             must_cast([vuzp1q_u8(halves(0), halves(1)), vuzp1q_u8(halves(2), halves(3))])
         }
+    }
+}
+
+impl LongSimd for Neon {
+    instructions! {
+        fn splat_long(x: u64) -> V { must_cast([vdupq_n_u64(x); 2]) }
+        fn add_long(a: V, b: V) -> V { both!(vaddq_u64, a, b) }
+        fn sub_long(a: V, b: V) -> V { both!(vsubq_u64, a, b) }
+        fn mul_long(a: V, b: V) -> V { both!(|a, b| vmull_u32(vmovn_u64(a), vmovn_u64(b)), a, b) }
+        fn less_long(a: V, b: V) -> V { both!(vcltq_s64, a, b) }
+        fn shift_right_long(a: V, counts: V) -> V { both!(|a, count| vshlq_u64(a, vnegq_s64(count)), a, counts) }
+        fn high_half(a: V) -> V { both!(vshrq_n_u64::<32>, a) }
     }
 }

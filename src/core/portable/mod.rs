@@ -14,6 +14,7 @@ pub(super) mod pointwise;
 pub(super) mod rounding;
 pub(super) mod sample;
 pub(super) mod sparse;
+pub(super) mod wide_gaussian;
 
 use super::backend::{Lane, LaneCounts, Rounds};
 pub(super) use crate::encoding::bits as packing;

@@ -1,138 +1,109 @@
-//! The Gaussian sampler of TESLA#'s Section 5.1, widened to any σ.
-//!
-//! A trial picks a stripe x with weight 2^(−x²), then z uniformly among the stripe's ξ values, and
-//! keeps z with probability 2^(x²)·exp(−z²/2σ²). Every trial takes the same time.
+//! The Gaussian sampler of TESLA and TESLA#. Each polynomial or row has its own SHAKE256 stream,
+//! so several are drawn at once, in the lanes of one Keccak.
 
-use crate::core::backend::Kernels;
+use arrayvec::ArrayVec;
+
+use crate::core::backend::{Distribution, Kernels, MOST_LANES, TRIAL_BYTES};
 use crate::core::xof::{Sponge, Strength};
-use crate::secret::{Buffer, declassify};
+use crate::secret::{Buffer, Flaws};
 
-/// The cumulative weights 2^(−x²), out of 2⁶⁴.
-const STRIPES: [u64; 7] = [
-    0xa3a2_446c_95b5_b009,
-    0xf573_66a2_e090_880e,
-    0xffad_8ae9_a9eb_e30e,
-    0xffff_5c0b_e036_bde6,
-    0xffff_ffae_24a3_539c,
-    0xffff_ffff_f5c5_89e7,
-    0xffff_ffff_ffff_ae2e,
-];
-
-/// ⌊2⁹⁶·log₂ e⌋ and 2⁶⁴·ln 2.
+/// ⌊2⁹⁶·log₂ e⌋.
 const LOG2_E: u128 = 0x1_7154_7652_b82f_e177_7d0f_fda0;
-const LN_2: u64 = 0xb172_17f7_d1cf_79ac;
-
-/// 2⁶³/i!. The series for exp(−t) stops where (ln 2)^i/i! falls below 2⁻⁶⁵.
-const TAYLOR: [u64; 19] = {
-    let (mut terms, mut i) = ([1 << 63; 19], 1);
-    while i < terms.len() {
-        terms[i] = terms[i - 1] / i as u64;
-        i += 1;
-    }
-    terms
-};
-
-#[derive(Clone, Copy)]
-pub(crate) struct Distribution {
-    /// ξ, the width of a stripe.
-    stripe: u64,
-    /// 2⁹⁶·log₂ e/2σ², so that the weight of z is 2^(−decay·z²/2⁹⁶).
-    decay: u128,
-    /// The largest |z|.
-    pub(crate) largest: u32,
-}
 
 impl Distribution {
     /// For a whole σ with ξ ≥ σ·√(2 ln 2), which keeps every probability at most 1.
     pub(crate) const fn with_sigma(sigma: u32, xi: u32) -> Self {
         let decay = LOG2_E / (2 * sigma * sigma) as u128;
         assert!(decay * (xi * xi) as u128 >= 1 << 96);
-        Self { stripe: xi as u64, decay, largest: 8 * xi - 1 }
+        Self { stripe: xi, decay, largest: 8 * xi - 1 }
     }
 
     /// For σ = ξ/√(2 ln 2).
     pub(crate) const fn binary(xi: u32) -> Self {
-        Self { stripe: xi as u64, decay: (1u128 << 96).div_ceil((xi * xi) as u128), largest: 8 * xi - 1 }
+        Self { stripe: xi, decay: (1u128 << 96).div_ceil((xi * xi) as u128), largest: 8 * xi - 1 }
     }
 
     pub(crate) const fn cut_at(self, largest: u32) -> Self {
         Self { largest, ..self }
     }
-
-    /// 2⁶³ times the probability of keeping z in stripe x, to within 2⁻⁶⁰.
-    #[inline]
-    pub(super) fn keep_probability(self, x: u64, z: u64) -> u64 {
-        let high = |a: u64, b: u64| ((u128::from(a) * u128::from(b)) >> 64) as u64;
-        let exponent = self.decay * u128::from(z * z) - (u128::from(x * x) << 96);
-        let t = high((exponent >> 32) as u64, LN_2);
-        TAYLOR.iter().rfold(0, |sum, term| term - high(sum, t)) >> (exponent >> 96) as u32
-    }
-
-    /// The value that the words a, b and u propose, and whether it is kept.
-    #[inline]
-    pub(super) fn trial(self, [a, b, u]: [u64; 3]) -> (i16, bool) {
-        let borrow = |a: u64, b: u64| (u128::from(a).wrapping_sub(b.into()) >> 127) as u64;
-        let x = STRIPES.iter().map(|&threshold| 1 - borrow(a, threshold)).sum::<u64>();
-        let z = self.stripe * x + ((u128::from(self.stripe) * u128::from(b >> 1)) >> 63) as u64;
-        let negative = std::hint::black_box(b & 1);
-        let minus_zero = borrow(z, negative);
-        let kept = borrow(u >> 1, self.keep_probability(x, z)) & !minus_zero & !borrow(self.largest.into(), z);
-        (z as i16 * (1 - 2 * negative as i16), kept == 1)
-    }
-}
-
-/// The endless stream Gauss(tag, i).
-pub(crate) struct Sampler {
-    distribution: Distribution,
-    sponge: Sponge,
-    /// Proposals, of which those from `next` to `kept` are still to be handed out.
-    ready: Buffer<i16>,
-    next: usize,
-    kept: usize,
 }
 
 /// Three blocks of SHAKE256 hold this many trials.
-const TRIALS: usize = 17;
+const TRIALS_IN_STEP: usize = 17;
+/// About 11.6 of those are kept. Counting on 12 rarely squeezes more than is needed.
+const VALUES_IN_STEP: usize = 12;
+/// So that the streams stay in the processor's nearest cache.
+const MOST_STEPS: usize = 16;
 
-impl Sampler {
-    pub(crate) fn new(
-        kernels: Kernels,
-        distribution: Distribution,
-        name: &str,
-        seed: &[u8; 32],
-        tag: u8,
-        i: usize,
-    ) -> Self {
-        let mut sponge = Sponge::shake(kernels, Strength::Bits256);
-        for part in [name.as_bytes(), seed, &[tag], &(i as u64).to_le_bytes()] {
+/// The endless streams Gauss(tag, i) of one key.
+pub(crate) struct Sampler<'a> {
+    pub(crate) kernels: Kernels,
+    pub(crate) distribution: Distribution,
+    pub(crate) name: &'a str,
+    pub(crate) seed: &'a [u8; 32],
+}
+
+impl Sampler<'_> {
+    /// Fills each row from the stream with its tag and index, of which there are at most [`MOST_LANES`].
+    /// A row in which `check` finds flaws is filled again with the stream's next values.
+    pub(crate) fn fill<'r>(
+        &self,
+        rows: impl IntoIterator<Item = ((u8, usize), &'r mut [i16])>,
+        check: impl Fn(&[i16]) -> Flaws,
+    ) {
+        let mut sponges = ArrayVec::<Sponge, MOST_LANES>::new();
+        let mut draws = ArrayVec::<Draw, MOST_LANES>::new();
+        for ((tag, index), row) in rows {
+            sponges.push(self.stream(tag, index));
+            draws.push(Draw { row, filled: 0 });
+        }
+        Sponge::start_side_by_side(self.kernels, &mut sponges);
+
+        let mut bytes = Buffer::new(draws.len() * MOST_STEPS * TRIALS_IN_STEP * TRIAL_BYTES);
+        let mut values = Buffer::new(MOST_STEPS * TRIALS_IN_STEP + 8);
+        while let Some(fewest) = draws.iter().map(Draw::missing).filter(|&missing| missing > 0).min() {
+            let length = fewest.div_ceil(VALUES_IN_STEP).min(MOST_STEPS) * TRIALS_IN_STEP * TRIAL_BYTES;
+            let unfinished = sponges.iter_mut().zip(&draws).filter(|(_, draw)| draw.missing() > 0);
+            Sponge::squeeze_side_by_side(self.kernels, unfinished.map(|(sponge, _)| sponge), length, &mut bytes);
+            for (i, draw) in draws.iter_mut().filter(|draw| draw.missing() > 0).enumerate() {
+                let kept = self.kernels.wide_gaussian(&bytes[i * length..][..length], self.distribution, &mut values);
+                draw.take(&values[..kept], &check);
+            }
+        }
+    }
+
+    fn stream(&self, tag: u8, index: usize) -> Sponge {
+        let mut sponge = Sponge::shake(self.kernels, Strength::Bits256);
+        for part in [self.name.as_bytes(), self.seed, &[tag], &(index as u64).to_le_bytes()] {
             sponge.absorb(part);
         }
-        Self { distribution, sponge, ready: Buffer::new(TRIALS), next: 0, kept: 0 }
+        sponge
+    }
+}
+
+/// A row that is being filled.
+struct Draw<'a> {
+    row: &'a mut [i16],
+    filled: usize,
+}
+
+impl Draw<'_> {
+    fn missing(&self) -> usize {
+        self.row.len() - self.filled
     }
 
-    pub(crate) fn fill(&mut self, out: &mut [i16]) {
-        for value in out {
-            while self.next == self.kept {
-                self.run_trials();
+    fn take(&mut self, mut values: &[i32], check: impl Fn(&[i16]) -> Flaws) {
+        while !values.is_empty() && self.missing() > 0 {
+            let (used, rest) = values.split_at(self.missing().min(values.len()));
+            for (place, &value) in self.row[self.filled..].iter_mut().zip(used) {
+                *place = value as i16;
             }
-            *value = self.ready[self.next];
-            self.next += 1;
+            self.filled += used.len();
+            values = rest;
+            // A row that fails is thrown away, and every key's rows pass.
+            if self.missing() == 0 && !check(self.row).declassify_none() {
+                self.filled = 0;
+            }
         }
-    }
-
-    fn run_trials(&mut self) {
-        let mut words = [[0u64; 3]; TRIALS];
-        self.sponge.squeeze(bytemuck::bytes_of_mut(&mut words));
-        let (ready, mut is_kept) = (&mut *self.ready, [false; TRIALS]);
-        for i in 0..TRIALS {
-            (ready[i], is_kept[i]) = self.distribution.trial(words[i].map(u64::from_le));
-        }
-        (self.next, self.kept) = (0, 0);
-        // A dropped trial is independent of the values that are kept.
-        for (i, is_kept) in declassify(is_kept).into_iter().enumerate() {
-            ready[self.kept] = ready[i];
-            self.kept += usize::from(is_kept);
-        }
-        crate::secret::wipe(&mut words);
     }
 }

@@ -3,7 +3,7 @@
 
 use super::matrix::{Sums, expand_a};
 use super::params::{HASH_BYTES, Params, SECRET_WIDTH, T_WIDTH};
-use crate::core::backend::Kernels;
+use crate::core::backend::{Kernels, MOST_LANES};
 use crate::core::engine::Engine;
 use crate::core::sampling::wide_gaussian::Sampler;
 use crate::core::scheme::{Expansion, KeyFlaw, OUT_OF_RANGE, PackedKeys, TOO_LARGE};
@@ -34,14 +34,12 @@ pub(super) fn packed_s_and_e<'a>(p: &Params, secret: &'a [u8]) -> (&'a [u8], &'a
 /// The first `height` rows of S or of E, as `tag` says.
 pub(super) fn draw_rows(p: &Params, engine: &Engine, seed: &[u8; 32], tag: u8, height: usize) -> Buffer<i16> {
     let kernels = engine.kernels;
+    let sampler = Sampler { kernels, distribution: p.gaussian, name: p.about.name, seed };
+    let check = |row: &[i16]| if tag == b'E' { check_row(p, kernels, row) } else { Flaws::default() };
     let mut rows = Buffer::new(height * p.n);
-    engine.for_each(rows.chunks_mut(p.n).enumerate(), |(i, row)| {
-        let mut sampler = Sampler::new(kernels, p.gaussian, p.about.name, seed, tag, i);
-        sampler.fill(row);
-        // A row that fails is thrown away, and every key's rows pass.
-        while tag == b'E' && !check_row(p, kernels, row).declassify_none() {
-            sampler.fill(row);
-        }
+    engine.for_each(rows.chunks_mut(MOST_LANES * p.n).enumerate(), |(group, rows)| {
+        let streams = (MOST_LANES * group..).map(|i| (tag, i));
+        sampler.fill(streams.zip(rows.chunks_mut(p.n)), check);
     });
     rows
 }

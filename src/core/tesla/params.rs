@@ -1,8 +1,7 @@
 //! The parameter sets of TESLA.
 
-use crate::core::backend::Candidates;
+use crate::core::backend::{Candidates, Distribution};
 use crate::core::ring::Rounding;
-use crate::core::sampling::wide_gaussian::Distribution;
 use crate::core::scheme::{About, Sizes, Status};
 use crate::encoding::bits::Width;
 

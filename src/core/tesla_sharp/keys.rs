@@ -13,14 +13,9 @@ use crate::secret::{Buffer, Flaws, declassify_bytes};
 /// s, e₁ and e₂.
 pub(super) fn draw_secrets(p: &Params, kernels: Kernels, seed: &[u8; 32]) -> Buffer<i16> {
     let mut s_and_e = Buffer::new(3 * p.n());
-    for (f, (tag, i)) in s_and_e.chunks_mut(p.n()).zip([(b'S', 0), (b'E', 0), (b'E', 1)]) {
-        let mut sampler = Sampler::new(kernels, p.gaussian, p.about.name, seed, tag, i);
-        sampler.fill(f);
-        // A draw that fails, which almost none does, is thrown away.
-        while !check(p, kernels, f).declassify_none() {
-            sampler.fill(f);
-        }
-    }
+    let sampler = Sampler { kernels, distribution: p.gaussian, name: p.about.name, seed };
+    let streams = [(b'S', 0), (b'E', 0), (b'E', 1)];
+    sampler.fill(streams.into_iter().zip(s_and_e.chunks_mut(p.n())), |f| check(p, kernels, f));
     s_and_e
 }
 

@@ -1,9 +1,8 @@
 //! The parameter sets of TESLA#.
 
-use crate::core::backend::{Candidates, Kernels};
+use crate::core::backend::{Candidates, Distribution, Kernels};
 use crate::core::polynomial::Arithmetic;
 use crate::core::ring::{self, Ring, Rounding};
-use crate::core::sampling::wide_gaussian::Distribution;
 use crate::core::scheme::{About, Sizes, Status};
 use crate::encoding::bits::Width;
 

@@ -21,11 +21,12 @@ pub(super) mod sample;
 mod simd;
 pub(super) mod sparse;
 pub(super) mod token;
+pub(super) mod wide_gaussian;
 
 #[cfg(test)]
 pub(super) mod model;
 #[cfg(test)]
 mod proofs;
 
-pub(super) use simd::{Simd, WideSimd, Words};
+pub(super) use simd::{LongSimd, Simd, WideSimd, Words};
 pub(super) use token::Token;

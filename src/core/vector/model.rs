@@ -5,7 +5,7 @@ use std::array::from_fn;
 use std::hint::black_box;
 
 use super::keccak::run;
-use super::{Simd, Token, WideSimd, Words};
+use super::{LongSimd, Simd, Token, WideSimd, Words};
 use crate::core::backend::{Lane, LaneCounts, Rounds, VectorKernels};
 
 /// `L` lanes of 32 bits.
@@ -171,6 +171,48 @@ impl<const L: usize> WideSimd for Model<L> {
     #[inline(never)]
     fn transpose_rows(self, x: [[u32; L]; 8]) -> [[u32; L]; 8] {
         from_fn(|i| from_fn(|lane| x[lane % 8][lane / 8 * 8 + i]))
+    }
+}
+
+/// Applies `operation` to each long of `a` and `b`.
+#[inline(never)]
+fn long_by_long<const L: usize>(a: [u32; L], b: [u32; L], operation: impl Fn(u64, u64) -> u64) -> [u32; L] {
+    let long = |lanes: &[u32; L], i: usize| u64::from(lanes[i]) | u64::from(lanes[i + 1]) << 32;
+    let mut out = [0; L];
+    for i in (0..L).step_by(2) {
+        let result = operation(long(&a, i), long(&b, i));
+        (out[i], out[i + 1]) = (result as u32, (result >> 32) as u32);
+    }
+    out
+}
+
+impl<const L: usize> LongSimd for Model<L> {
+    fn splat_long(self, x: u64) -> [u32; L] {
+        from_fn(|i| (x >> (i % 2 * 32)) as u32)
+    }
+
+    fn add_long(self, a: [u32; L], b: [u32; L]) -> [u32; L] {
+        long_by_long(a, b, u64::wrapping_add)
+    }
+
+    fn sub_long(self, a: [u32; L], b: [u32; L]) -> [u32; L] {
+        long_by_long(a, b, u64::wrapping_sub)
+    }
+
+    fn mul_long(self, a: [u32; L], b: [u32; L]) -> [u32; L] {
+        long_by_long(a, b, |a, b| u64::from(a as u32) * u64::from(b as u32))
+    }
+
+    fn less_long(self, a: [u32; L], b: [u32; L]) -> [u32; L] {
+        long_by_long(a, b, |a, b| (black_box(i128::from(a as i64) - i128::from(b as i64)) >> 64) as u64)
+    }
+
+    fn shift_right_long(self, a: [u32; L], counts: [u32; L]) -> [u32; L] {
+        long_by_long(a, counts, |a, count| a >> count)
+    }
+
+    fn high_half(self, a: [u32; L]) -> [u32; L] {
+        long_by_long(a, a, |a, _| a >> 32)
     }
 }
 

@@ -133,6 +133,21 @@ pub(crate) trait WideSimd: Simd {
     fn transpose_rows(self, vectors: [Self::Vector; 8]) -> [Self::Vector; 8];
 }
 
+/// The same vectors as 64-bit lanes, or *longs*. Each is two 32-bit lanes, the low half first.
+pub(crate) trait LongSimd: Simd {
+    fn splat_long(self, x: u64) -> Self::Vector;
+    fn add_long(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn sub_long(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The whole product of the unsigned low halves.
+    fn mul_long(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// A mask, from signed longs.
+    fn less_long(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// By each long's own count, below 64.
+    fn shift_right_long(self, a: Self::Vector, counts: Self::Vector) -> Self::Vector;
+    /// Shifts each long right by 32.
+    fn high_half(self, a: Self::Vector) -> Self::Vector;
+}
+
 /// The same 64-bit word of `N` Keccak states.
 pub(crate) trait Words<const N: usize>: Copy {
     type Word: Pod;

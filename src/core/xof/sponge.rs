@@ -1,10 +1,11 @@
 //! One Keccak sponge, fed and read in pieces of any size.
 
+use arrayvec::ArrayVec;
 use bytemuck::{bytes_of, bytes_of_mut};
 
 use super::job::Job;
 use super::{Strength, add_bytes, customized, pad, suffix};
-use crate::core::backend::{Flow, Kernels, Lane, Rounds};
+use crate::core::backend::{Flow, Kernels, Lane, MOST_LANES, Rounds};
 use crate::secret::wipe;
 
 #[derive(Clone)]
@@ -105,10 +106,48 @@ impl Sponge {
         }
     }
 
+    /// Ends the input of up to [`MOST_LANES`] SHAKE256 sponges, for [`Self::squeeze_side_by_side`].
+    pub(crate) fn start_side_by_side(kernels: Kernels, sponges: &mut [Self]) {
+        let mut lanes = ArrayVec::<Lane, MOST_LANES>::new();
+        for sponge in sponges {
+            let suffix = sponge.suffix.take().expect("its input has not ended");
+            pad(&mut sponge.state, std::mem::take(&mut sponge.offset), sponge.strength.rate(), suffix);
+            lanes.push(sponge.lane(Flow::None));
+        }
+        permute_all(kernels, &mut lanes, 1);
+    }
+
+    /// Squeezes `length` bytes, in whole blocks, from each sponge. Their outputs follow each other in `out`.
+    pub(crate) fn squeeze_side_by_side<'a>(
+        kernels: Kernels,
+        sponges: impl Iterator<Item = &'a mut Self>,
+        length: usize,
+        mut out: &'a mut [u8],
+    ) {
+        let mut lanes = ArrayVec::<Lane, MOST_LANES>::new();
+        for sponge in sponges {
+            assert!(sponge.offset == 0 && sponge.suffix.is_none() && sponge.rounds == Rounds::Full);
+            lanes.push(sponge.lane(Flow::Out(out.split_off_mut(..length).expect("there is room for each"))));
+        }
+        permute_all(kernels, &mut lanes, Strength::Bits256.blocks_in(length));
+    }
+
+    fn lane<'a>(&'a mut self, flow: Flow<'a>) -> Lane<'a> {
+        Lane { state: &mut self.state, rate: self.strength.rate(), flow }
+    }
+
     fn permute(&mut self, flow: Flow, steps: usize) {
         let lane = Lane { state: &mut self.state, rate: self.strength.rate(), flow };
         self.kernels.keccak(&mut [lane], self.rounds, steps);
         self.offset = 0;
+    }
+}
+
+fn permute_all(kernels: Kernels, mut lanes: &mut [Lane], steps: usize) {
+    while !lanes.is_empty() {
+        let (some, rest) = lanes.split_at_mut(lanes.len().min(kernels.lanes().widest()));
+        kernels.keccak(some, Rounds::Full, steps);
+        lanes = rest;
     }
 }
 
