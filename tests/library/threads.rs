@@ -1,13 +1,14 @@
 //! Files that threads share: the results, their order, and changes during the reading.
 
 use std::fs::{self, File};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, Once};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use k12::digest::ExtendableOutput;
-use qtesla::files::{self, FileDigest, Folder, Place, Sharing};
+use qtesla::files::{self, FileDigest, Folder, Manifest, Place, Progress, Sharing};
 use qtesla::{Engine, Error};
 use tempfile::TempDir;
 
@@ -69,6 +70,14 @@ fn stream_has_the_right_digest_beyond_one_round_of_the_threads() {
     }
 }
 
+struct Numbered(usize, Place);
+
+impl AsRef<Place> for Numbered {
+    fn as_ref(&self) -> &Place {
+        &self.1
+    }
+}
+
 #[test]
 fn results_are_reported_in_order_and_long_before_the_last_file_is_taken() {
     let root = TempDir::new().unwrap();
@@ -90,12 +99,71 @@ fn results_are_reported_in_order_and_long_before_the_last_file_is_taken() {
     }
 }
 
-struct Numbered(usize, Place);
-
-impl AsRef<Place> for Numbered {
-    fn as_ref(&self) -> &Place {
-        &self.1
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn large_folder_has_the_same_manifest_and_differences_on_any_number_of_threads() {
+    let root = TempDir::new().unwrap();
+    let name = |number: usize| format!("{:02}/{number:05}", number / 1000);
+    let content_of = |number: usize| content(if number.is_multiple_of(500) { 70_000 } else { 1 + number % 300 });
+    let mut expected_manifest = String::from("qtesla manifest 1\n");
+    for number in 0..20_000 {
+        let (path, content) = (root.path().join(name(number)), content_of(number));
+        expected_manifest += &format!("{} {} {}\n", name(number), content.len(), hex::encode(kt256(&content)));
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
     }
+    let (folder, manifest) = (Folder::new(root.path()), Manifest::parse(expected_manifest).unwrap());
+    for threads in THREADS {
+        assert!(on_threads(threads, || folder.manifest()).unwrap() == manifest, "{threads} threads");
+    }
+
+    // They are everywhere, so that some are among the files that are hashed during the walk.
+    let mut expected = Vec::new();
+    for number in (0..20_000).step_by(25) {
+        let (name, path) = (name(number), root.path().join(name(number)));
+        match number % 3 {
+            0 => {
+                fs::write(path, vec![7; content_of(number).len()]).unwrap();
+                expected.push((name, "changed"));
+            }
+            1 => {
+                fs::write(path, "").unwrap();
+                expected.push((name, "changed"));
+            }
+            _ => {
+                fs::rename(&path, path.with_extension("new")).unwrap();
+                expected.extend([(name.clone(), "removed"), (name + ".new", "added")]);
+            }
+        }
+    }
+    for threads in THREADS {
+        let differences = on_threads(threads, || folder.differences_from(&manifest)).unwrap();
+        let found = differences.into_iter().map(|it| (String::from_utf8(it.path).unwrap(), it.cause.code()));
+        assert_eq!(Vec::from_iter(found), expected, "{threads} threads");
+    }
+}
+
+#[test]
+fn small_files_are_hashed_while_the_walk_goes_on() {
+    let (root, progress) = (TempDir::new().unwrap(), Progress::default());
+    for name in 0..600 {
+        File::create(root.path().join(name.to_string())).unwrap();
+    }
+    // The filter is asked about each entry, so it can hold up the walk at the last one.
+    let (deadline, has_overlapped) = (Instant::now() + Duration::from_secs(60), AtomicBool::new(false));
+    let wait_at_the_last = |_: &Path, _| {
+        if progress.files() == 599 {
+            while progress.files_done() == 0 && Instant::now() < deadline {
+                thread::sleep(Duration::from_millis(1));
+            }
+            has_overlapped.store(progress.files_done() > 0, Relaxed);
+        }
+        false
+    };
+    on_threads(2, || Folder::new(root.path()).excluding(&wait_at_the_last).with_progress(&progress).manifest())
+        .unwrap();
+    assert!(has_overlapped.into_inner());
+    assert_eq!((progress.files(), progress.files_done()), (600, 600));
 }
 
 #[test]

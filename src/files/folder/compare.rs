@@ -25,6 +25,7 @@ pub(super) fn differences(
 ) -> Result<Vec<Difference>> {
     let mut is_accounted_for = vec![false; manifest.entries.len()];
     let (mut differences, mut has_checked_a_file) = (Vec::new(), false);
+    let mut next = 0;
     for Found { path, state } in all {
         let path = path.into_encoded_bytes();
         if matches!(&state, State::Failed(cause) if !cause.is_rejection()) {
@@ -32,7 +33,13 @@ pub(super) fn differences(
             is_accounted_for[manifest.within(&path)].fill(true);
         }
         has_checked_a_file |= matches!(state, State::Known(Content::File { .. }));
-        let position = manifest.position_of(&path).inspect(|&position| is_accounted_for[position] = true);
+        // Both are in the same order, so a search is needed only where they differ.
+        let is_next = manifest.entries.get(next).is_some_and(|entry| *entry.path == *path);
+        let position = if is_next { Some(next) } else { manifest.position_of(&path) };
+        if let Some(position) = position {
+            is_accounted_for[position] = true;
+            next = position + 1;
+        }
         let listed = position.map(|position| &manifest.entries[position].content);
         differences.extend(objection(state, listed).map(|cause| Difference { path, cause, hint: None }));
     }

@@ -13,44 +13,60 @@ use super::walk::{Found, State};
 use crate::core::xof::kt256::{self, LEAF_BYTES};
 use crate::files::disk::FileStamp;
 use crate::files::format::concern_about;
-use crate::files::hashing::{FileDigest, Progress, fill_at_least, schedule};
+use crate::files::hashing::{FileDigest, fill_at_least, schedule};
 use crate::files::lists::manifest::Content;
 use crate::files::warning::{Concern, Warnings};
 use crate::{Engine, Result};
 
-/// Leaves no file pending.
-pub(super) fn hash_all(folder: &Folder, all: &mut [Found], warnings: &mut Warnings) -> Result<()> {
-    let (root, unwatched) = (Dir::open(folder.root)?, Progress::default());
-    let hasher = Hasher { folder, progress: folder.progress.unwrap_or(&unwatched), suspects: Mutex::default() };
-    let opener = || Opener::new(&root, folder.follows_links);
-    hasher.progress.expect_files(all.iter().filter(|found| matches!(found.state, State::Pending { .. })).count());
-    schedule::for_each_batch(all, |found| found.state.size(), opener, |opener, batch| hasher.batch(opener, batch));
-
-    // Without a manifest, a file's size is known only once it was opened.
-    let mut deferred: Vec<_> = all.iter_mut().filter(|found| matches!(found.state, State::Deferred { .. })).collect();
-    let hash_deferred = |opener: &mut Opener, batch: &mut [&mut Found]| {
-        for Found { path, state } in batch {
-            let opened = opener.open(path.as_ref(), None);
-            *state = opened.and_then(|(file, stamp)| hasher.file(path, &file, stamp)).unwrap_or_else(State::failed);
-        }
-    };
-    schedule::for_each_batch(&mut deferred, |found| found.state.size(), opener, hash_deferred);
-
-    let mut suspects = hasher.suspects.into_inner().unwrap_or_else(PoisonError::into_inner);
-    suspects.sort_by(|(a, _), (b, _)| a.cmp(b));
-    suspects.iter().for_each(|(path, concern)| warnings.add(*concern, folder.shown(path.as_encoded_bytes())));
-    Ok(())
-}
-
-struct Hasher<'a> {
+pub(super) struct Hasher<'a> {
     folder: &'a Folder<'a>,
-    progress: &'a Progress,
+    root: Dir,
     suspects: Mutex<Vec<(OsString, Concern)>>,
 }
 
-impl Hasher<'_> {
-    fn batch(&self, opener: &mut Opener, batch: &mut [Found]) {
-        let (mut short_files, mut contents) = (Vec::new(), Vec::with_capacity(batch.len() * LEAF_BYTES));
+impl<'a> Hasher<'a> {
+    pub(super) fn new(folder: &'a Folder<'a>) -> Result<Self> {
+        Ok(Self { folder, root: Dir::open(folder.root)?, suspects: Mutex::default() })
+    }
+
+    /// Each thread needs its own.
+    pub(super) fn opener(&self) -> Opener<'_> {
+        Opener::new(&self.root, self.folder.follows_links)
+    }
+
+    /// Counts an entry toward the progress's total, if it is to be hashed.
+    pub(super) fn expect(&self, found: &Found) {
+        if let (Some(progress), State::Pending { .. }) = (self.folder.progress, &found.state) {
+            progress.expect_files(1);
+        }
+    }
+
+    /// Hashes every file that is still pending, and warns of those that should not be published.
+    pub(super) fn finish(self, all: &mut [Found], warnings: &mut Warnings) {
+        let hash_batch = |opener: &mut Opener, batch: &mut [Found]| self.batch(opener, batch.iter_mut());
+        schedule::for_each_batch(all, |found| found.state.size(), || self.opener(), hash_batch);
+
+        // Without a manifest, a file's size is known only once it was opened.
+        let is_deferred = |found: &&mut Found| matches!(found.state, State::Deferred { .. });
+        let mut deferred: Vec<_> = all.iter_mut().filter(is_deferred).collect();
+        let hash_deferred = |opener: &mut Opener, batch: &mut [&mut Found]| {
+            for Found { path, state } in batch {
+                let opened = opener.open(path.as_ref(), None);
+                *state = opened.and_then(|(file, stamp)| self.file(path, &file, stamp)).unwrap_or_else(State::failed);
+            }
+        };
+        schedule::for_each_batch(&mut deferred, |found| found.state.size(), || self.opener(), hash_deferred);
+
+        let mut suspects = self.suspects.into_inner().unwrap_or_else(PoisonError::into_inner);
+        suspects.sort_by(|(a, _), (b, _)| a.cmp(b));
+        for (path, concern) in suspects {
+            warnings.add(concern, self.folder.shown(path.as_encoded_bytes()));
+        }
+    }
+
+    /// Hashes the pending files among `batch`, but defers those that turn out to be too large for it.
+    pub(super) fn batch<'f>(&self, opener: &mut Opener, batch: impl Iterator<Item = &'f mut Found>) {
+        let (mut short_files, mut contents) = (Vec::new(), Vec::with_capacity(schedule::BATCH_FILES * LEAF_BYTES));
         for Found { path, state } in batch {
             let State::Pending { size: listed_size } = *state else { continue };
             *state = match opener.open(path.as_ref(), listed_size) {
@@ -79,7 +95,7 @@ impl Hasher<'_> {
         let mut digests = vec![[0; 64]; short_files.len()];
         let inputs = short_files.iter().map(|(_, place)| &contents[place.clone()]);
         kt256::of_each_short(Engine::current().kernels, inputs, &mut digests);
-        self.progress.advance(short_files.len(), (contents.len() - short_files.len()) as u64);
+        self.advance(short_files.len(), (contents.len() - short_files.len()) as u64);
         for ((state, place), digest) in short_files.into_iter().zip(digests) {
             *state = State::Known(Content::File { size: place.len() as u64 - 1, digest: FileDigest(digest) });
         }
@@ -91,11 +107,17 @@ impl Hasher<'_> {
             if offset == 0 {
                 self.look_at(path, piece);
             }
-            self.progress.advance(0, piece.len() as u64);
+            self.advance(0, piece.len() as u64);
             Ok(())
         })?;
-        self.progress.advance(1, 0);
+        self.advance(1, 0);
         Ok(State::Known(Content::File { size: stamp.size(), digest }))
+    }
+
+    fn advance(&self, files: usize, bytes: u64) {
+        if let Some(progress) = self.folder.progress {
+            progress.advance(files, bytes);
+        }
     }
 
     fn look_at(&self, path: &OsStr, start: &[u8]) {

@@ -6,6 +6,7 @@ mod hash;
 mod opener;
 #[cfg(feature = "cli")]
 pub mod patterns;
+mod scan;
 mod walk;
 
 use std::collections::BTreeMap;
@@ -14,7 +15,8 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 pub(super) use advice::{advice_on, is_renamed_by_github};
-use walk::{Found, State, Walk};
+use scan::scan;
+use walk::{Found, State};
 
 use super::disk::{self, Companion, Place, paths};
 use super::hashing::Progress;
@@ -185,7 +187,7 @@ impl<'a> Folder<'a> {
     }
 
     pub(super) fn list(&self) -> Result<(Manifest, Remarks)> {
-        let (mut all, mut remarks) = Walk::through(self, None)?;
+        let (all, mut remarks) = scan(self, None)?;
         if all.is_empty() {
             let cause = match remarks.has_excluded {
                 true => "everything in it is excluded, so there is nothing to sign",
@@ -193,7 +195,6 @@ impl<'a> Folder<'a> {
             };
             return Err(Error::InvalidArgument(cause.into()));
         }
-        hash::hash_all(self, &mut all, &mut remarks.warnings)?;
         let entry = |Found { path, state }| match state {
             State::Known(content) => Ok(Entry { path: path.into_encoded_bytes().into(), content }),
             State::Failed(cause) => Err(cause.in_file(self.root.join(path))),
@@ -214,8 +215,7 @@ impl<'a> Folder<'a> {
     }
 
     fn compare(&self, manifest: &Manifest) -> Result<(Vec<Difference>, Remarks)> {
-        let (mut all, mut remarks) = Walk::through(self, Some(manifest))?;
-        hash::hash_all(self, &mut all, &mut remarks.warnings)?;
+        let (all, mut remarks) = scan(self, Some(manifest))?;
         advice::on_entries(self, manifest, &mut remarks.warnings);
         Ok((compare::differences(self, all, manifest, &mut remarks.warnings)?, remarks))
     }

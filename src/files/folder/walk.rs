@@ -56,7 +56,7 @@ pub(super) struct Walk<'a> {
     folder: &'a Folder<'a>,
     /// If the folder is to be compared, and not listed.
     manifest: Option<&'a Manifest>,
-    found: Vec<Found>,
+    take: &'a mut dyn FnMut(Found),
     remarks: Remarks,
     budget: Budget,
     /// The folders on the way down. They are told apart only where links can make a loop.
@@ -64,16 +64,19 @@ pub(super) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    /// Everything but the folders themselves, in the order of the paths' bytes. In a comparison, a
-    /// folder that cannot be read is there as a failure.
-    pub(super) fn through(folder: &'a Folder, manifest: Option<&'a Manifest>) -> Result<(Vec<Found>, Remarks)> {
-        let (found, remarks, budget, ancestors) = Default::default();
-        let mut walk = Self { folder, manifest, found, remarks, budget, ancestors };
+    /// Calls `take` with everything but the folders themselves, in the order that the system gives.
+    /// In a comparison, a folder that cannot be read is there as a failure.
+    pub(super) fn through(
+        folder: &'a Folder,
+        manifest: Option<&'a Manifest>,
+        take: &'a mut dyn FnMut(Found),
+    ) -> Result<Remarks> {
+        let (remarks, budget, ancestors) = Default::default();
+        let mut walk = Self { folder, manifest, take, remarks, budget, ancestors };
         if let Some(State::Failed(cause)) = walk.enter(Dir::open(folder.root)?, OsStr::new(""), false)? {
             return Err(*cause);
         }
-        walk.found.sort_unstable_by(|a, b| a.path.as_encoded_bytes().cmp(b.path.as_encoded_bytes()));
-        Ok((walk.found, walk.remarks))
+        Ok(walk.remarks)
     }
 
     /// Visits each entry of a folder, or gives what to record in its place.
@@ -180,7 +183,7 @@ impl<'a> Walk<'a> {
         };
         let target = if let State::Known(content) = &state { content.target() } else { None };
         self.budget.spend(if is_listed { 0 } else { Budget::fewest_bytes(found.path.as_encoded_bytes(), target) })?;
-        self.found.push(Found { path: found.path, state });
+        (self.take)(Found { path: found.path, state });
         Ok(())
     }
 

@@ -5,7 +5,7 @@ mod digester;
 mod progress;
 mod reading;
 pub(super) mod schedule;
-mod workers;
+pub(super) mod workers;
 
 pub use digest::FileDigest;
 pub use digester::Digester;

@@ -20,7 +20,7 @@ const BYTES_WORTH_SHARING: u64 = 512 << 10;
 const ROUND_BYTES_PER_THREAD: u64 = 128 << 20;
 
 /// The most files in a batch: enough to fill every back end's lanes several times.
-const BATCH_FILES: u64 = 32;
+pub(crate) const BATCH_FILES: usize = 32;
 const BATCH_BYTES: u64 = 512 << 10;
 /// A file whose size was not known when its batch was made may have this many bytes.
 pub(crate) const MOST_UNPLANNED_BYTES: u64 = 64 << 10;
@@ -64,12 +64,10 @@ pub fn for_each_file<I: AsRef<Place> + Sync, T: Send + Sync>(
             cost = cost.saturating_add(next_cost);
         }
 
-        let mut results: Vec<_> = round.iter().map(|_| None).collect();
-        let tasks = round.iter().zip(&mut results);
         let threads = if cost < BYTES_WORTH_SHARING { engine.alone() } else { engine.clone() };
-        threads.run(|| for_each(tasks, |(file, result)| *result = Some(work(file))));
+        let results = threads.run(|| map(&round, &work));
         for (file, result) in round.iter().zip(results) {
-            report(file, result.expect("each file was worked on"));
+            report(file, result);
         }
     }
 }
@@ -96,9 +94,11 @@ fn has_room(files: usize, cost: u64, sharing: Sharing, engine: &Engine) -> bool 
     leaves_a_thread_idle || (files < threads * ROUND_FILES_PER_THREAD && cost < threads as u64 * ROUND_BYTES_PER_THREAD)
 }
 
-/// Calls `work` for each task, on whichever thread is free. Each task should be worth a thread.
-pub(crate) fn for_each<I: Iterator + Send>(tasks: I, work: impl Fn(I::Item) + Sync) {
-    share(tasks, || (), |(), task| work(task));
+/// The results of `work` for each task, in order. Each task should be worth a thread.
+pub(crate) fn map<I: Sync, T: Send>(tasks: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
+    let mut results: Vec<_> = tasks.iter().map(|_| None).collect();
+    share(tasks.iter().zip(&mut results), || (), |(), (task, result)| *result = Some(work(task)));
+    results.into_iter().map(|result| result.expect("each task was done")).collect()
 }
 
 /// Calls `work` for each batch of a folder's `files`. A batch ends when it has enough files or
@@ -113,7 +113,7 @@ pub(crate) fn for_each_batch<T: Send, Tools>(
     while !files.is_empty() {
         let (mut length, mut cost) = (0, 0);
         while length < files.len() && cost < BATCH_BYTES {
-            cost += size_of(&files[length]).unwrap_or(0).clamp(BATCH_BYTES / BATCH_FILES, BATCH_BYTES);
+            cost += size_of(&files[length]).unwrap_or(0).clamp(BATCH_BYTES / BATCH_FILES as u64, BATCH_BYTES);
             length += 1;
         }
         batches.extend(files.split_off_mut(..length));

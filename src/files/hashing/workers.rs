@@ -13,7 +13,7 @@ use crate::secret::leaving_no_trace;
 
 /// Calls `work` for each task, and returns when all are done. Each thread that takes part makes its
 /// own `tools`, such as a buffer. No thread starts unless a task is left for it.
-pub(super) fn share<I: Iterator + Send, Tools>(
+pub(crate) fn share<I: Iterator + Send, Tools>(
     tasks: I,
     new_tools: impl Fn() -> Tools + Sync,
     work: impl Fn(&mut Tools, I::Item) + Sync,
@@ -21,6 +21,20 @@ pub(super) fn share<I: Iterator + Send, Tools>(
     let engine = Engine::current().for_files_only();
     let team = Team { engine: &engine, queue: Mutex::new(Queue { tasks, claims: Vec::new() }), new_tools, work };
     thread::scope(|scope| team.take_part(scope));
+}
+
+/// Runs `work`, which may ask for help at any time. If a thread is free at that moment, it runs `help`.
+/// So `help` may never run, and must only do ahead of time what would otherwise be done later.
+pub(crate) fn with_help<T>(work: impl FnOnce(&dyn Fn()) -> T, help: impl Fn() + Sync) -> T {
+    let engine = Engine::current();
+    let run_help = |_claim: Claim| leaving_no_trace(|| engine.alone().run(&help));
+    thread::scope(|scope| {
+        work(&|| {
+            if let Some(claim) = engine.claim_thread_for_files() {
+                let _ = thread::Builder::new().spawn_scoped(scope, || run_help(claim));
+            }
+        })
+    })
 }
 
 struct Team<'a, I, NewTools, Work> {
@@ -84,7 +98,7 @@ where
 }
 
 /// A panic in another thread reaches the caller anyway, when the threads are joined.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -3,6 +3,7 @@
 mod budget;
 mod escape;
 mod merge;
+mod pieces;
 pub(crate) mod summary;
 mod syntax;
 
@@ -48,7 +49,10 @@ impl Manifest {
     /// Reads a manifest, and refuses one with a path that leaves the folder or is listed twice.
     pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
         Limit::MANIFEST.check(text.as_ref().len() as u64)?;
-        Self::from_reader(text.as_ref())
+        match pieces::entries_of(text.as_ref()) {
+            Some(entries) => Self::from_entries(entries),
+            None => Self::from_reader(text.as_ref()),
+        }
     }
 
     /// The same from a file, whose text is never whole in memory.
@@ -77,6 +81,10 @@ impl Manifest {
             entries.push(entry);
             Ok(())
         })?;
+        Self::from_entries(entries)
+    }
+
+    fn from_entries(mut entries: Vec<Entry>) -> Result<Self> {
         entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         match entries.array_windows().find(|[a, b]| a.path == b.path) {
             Some([twice, _]) => {
