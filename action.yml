@@ -7,46 +7,46 @@ branding:
 # Each default is "unset", so that an empty value can be an error: a missing variable turns off no check.
 inputs:
   version:
-    description: The release to install. By default, the one that this action came with
+    description: The version of qtesla to install. The default is the action's own version
     default: unset
   sha256:
-    description: The digest of the release's SHA256SUMS, or of this runner's archive
+    description: The SHA-256 of the release's SHA256SUMS file, or of the archive for this runner
     default: unset
   base-url:
-    description: The folder of a mirror that holds the release's files
+    description: The URL of a mirror folder that holds the release's files
     default: unset
   files:
-    description: Files, folders or patterns to verify, one to a line. By default, qtesla is only installed
+    description: Files, folders or patterns to verify, one per line. Without this or checksums, the action only installs qtesla
     default: unset
   public-key:
-    description: Files or folders of trusted keys, one to a line
+    description: Trusted public key files, or folders of them, one per line
     default: unset
   fingerprint:
-    description: Trust only the keys with these fingerprints, one to a line
+    description: Trust only the keys with these fingerprints, one per line
     default: unset
   policy:
-    description: A TOML file that says whom to trust, in the place of public-key, fingerprint and threshold
+    description: A TOML policy file that lists the trusted keys and who must sign. Use it instead of public-key, fingerprint and threshold
     default: unset
   comment:
-    description: The comment that the signatures must have, such as a version
+    description: Require this signed comment, such as a version
     default: unset
   checksums:
-    description: A signed sha256sum or sha512sum list to check the files against, or without files every entry
+    description: A signed sha256sum or sha512sum list to check the files against. Without files, every entry is checked
     default: unset
   manifest:
     description: A signed manifest to check the files against
     default: unset
   threshold:
-    description: How many trusted keys must have signed. By default, one
+    description: The number of trusted keys that must have signed. The default is 1
     default: unset
   revoked:
-    description: Files that list the fingerprints of revoked keys, one file to a line
+    description: Files that list the fingerprints of revoked keys, one file per line
     default: unset
   since:
-    description: The earliest signed time to accept, as a date, an RFC 3339 time, or a span such as 90d
+    description: Reject signatures older than this date, RFC 3339 time, or span such as 90d
     default: unset
   exclude:
-    description: Patterns of unsigned files to allow in a folder, as in .gitignore, one to a line
+    description: Skip unsigned files in a folder that match these .gitignore patterns, one per line
     default: unset
 
 runs:
