@@ -1,10 +1,11 @@
 //! The choice of back end and of threads.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::backend::{Backend, Kernels};
 use crate::secret::{leaving_no_trace, leaving_no_trace_within};
@@ -74,9 +75,27 @@ impl Drop for Claim<'_> {
 const MOST_THREADS: usize = 64;
 /// How often a thread yields while it waits for the others, before it sleeps.
 const BRIEF_WAIT: usize = 500;
+/// How long a helper looks for more work before it sleeps. Waking it takes as long as a signing attempt.
+const STAY_AWAKE: Duration = Duration::from_micros(500);
 
 thread_local! {
     static CURRENT: RefCell<Option<Engine>> = const { RefCell::new(None) };
+    static IS_STAYING_AWAKE: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Keeps this helper ready for the next step of an operation, until it has been idle for a moment.
+fn stay_awake() {
+    if IS_STAYING_AWAKE.replace(true) {
+        return;
+    }
+    let mut idle_since = Instant::now();
+    while idle_since.elapsed() < STAY_AWAKE {
+        match rayon::yield_now() {
+            Some(rayon::Yield::Executed) => idle_since = Instant::now(),
+            _ => std::thread::yield_now(),
+        }
+    }
+    IS_STAYING_AWAKE.set(false);
 }
 
 impl Engine {
@@ -175,6 +194,7 @@ impl Engine {
                 scope.spawn(|_| {
                     leaving_no_trace(drain);
                     drop(claim);
+                    rayon::spawn(stay_awake);
                     busy.fetch_sub(1, Ordering::Relaxed);
                 });
             }

@@ -1,10 +1,15 @@
-//! A signer's attempts, one after another. Behind that, they are made a round at a time, so that
-//! their hashes fill the lanes and threads. Those past the winner are wasted.
+//! A signer's attempts. A thread makes them a round at a time, so that their hashes fill its lanes.
+//!
+//! Each thread takes the next round when it is free, and never waits for another. The first attempt
+//! in order that passes wins, so the signature does not depend on the threads. Later ones are wasted.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::hashes::hash_input;
 use super::mask::Mask;
 use super::params::{HASH_BYTES, Params, SEED_BYTES};
 use crate::core::backend::Kernels;
-use crate::core::engine::Engine;
+use crate::core::xof;
 use crate::core::xof::lanes::{self, Job};
 use crate::secret::Buffer;
 
@@ -13,24 +18,72 @@ const ROUND: usize = 4;
 
 /// The part of an attempt that comes before its challenge.
 pub(super) struct Attempt<'a> {
+    /// How many attempts come before it.
+    pub(super) number: usize,
     pub(super) y: &'a mut [i32],
     pub(super) v: &'a mut [i32],
     pub(super) hash: &'a [u8; HASH_BYTES],
 }
 
-/// Computes v and its high bits from y.
-pub(super) trait Commit: Fn(&[i32], &mut [i32], &mut [u8]) + Sync {}
+/// What all attempts at one signature share.
+pub(super) struct Signing<'a> {
+    params: &'static Params,
+    kernels: Kernels,
+    rand: Buffer<u8>,
+    digest: &'a [u8],
+    g: &'a [u8],
+    /// The number of attempts that threads have taken.
+    taken: AtomicUsize,
+    /// The lowest number of an attempt that has passed so far.
+    first_passed: AtomicUsize,
+}
 
-impl<F: Fn(&[i32], &mut [i32], &mut [u8]) + Sync> Commit for F {}
+impl<'a> Signing<'a> {
+    /// Lines 1 to 3 of the paper's Algorithm 4.
+    pub(super) fn new(
+        params: &'static Params,
+        kernels: Kernels,
+        [seed_y, r, digest]: [&'a [u8]; 3],
+        g: &'a [u8],
+    ) -> Self {
+        let mut rand = Buffer::new(SEED_BYTES);
+        xof::shake(kernels, params.xof, &[seed_y, r, digest, params.mask_label], &mut rand);
+        Self { params, kernels, rand, digest, g, taken: 0.into(), first_passed: usize::MAX.into() }
+    }
+
+    /// One thread's share of the attempts.
+    pub(super) fn attempts(&self) -> Attempts<'_> {
+        let (p, rand) = (self.params, self.rand.first_chunk().expect("it has that length"));
+        let round = ROUND.min(self.kernels.lanes().cheap);
+        let first = self.taken.fetch_add(round, Relaxed);
+        let slot = |earlier| Slot {
+            mask: Mask::new(p, self.kernels, rand, earlier),
+            y: Buffer::new(p.n()),
+            v: Buffer::new(p.k * p.n()),
+            hash_input: hash_input(p, self.digest, self.g),
+            hash: [0; HASH_BYTES],
+        };
+        let slots = (first..first + round).map(slot).collect();
+        Attempts { signing: self, slots, next_slot: round, this_round: first, next_round: first }
+    }
+
+    pub(super) fn record_pass(&self, number: usize) {
+        self.first_passed.fetch_min(number, Relaxed);
+    }
+
+    fn can_still_win(&self, number: usize) -> bool {
+        number < self.first_passed.load(Relaxed)
+    }
+}
 
 pub(super) struct Attempts<'a> {
-    params: &'static Params,
-    engine: &'a Engine,
+    signing: &'a Signing<'a>,
     /// A place for each attempt of a round.
     slots: Vec<Slot>,
-    slots_per_thread: usize,
     next_slot: usize,
-    count: usize,
+    /// The numbers at which the round in the slots starts, and the one that their masks are for.
+    this_round: usize,
+    next_round: usize,
 }
 
 struct Slot {
@@ -41,72 +94,55 @@ struct Slot {
     hash: [u8; HASH_BYTES],
 }
 
-impl<'a> Attempts<'a> {
-    pub(super) fn new(
-        p: &'static Params,
-        engine: &'a Engine,
-        rand: &[u8; SEED_BYTES],
-        hash_input: impl Fn() -> Buffer<u8>,
-    ) -> Self {
-        let share = if engine.threads() == 1 { ROUND } else { ROUND / 2 };
-        let slots_per_thread = share.min(engine.kernels.lanes().cheap);
-        let slot = |earlier| Slot {
-            mask: Mask::new(p, engine.kernels, rand, earlier),
-            y: Buffer::new(p.n()),
-            v: Buffer::new(p.k * p.n()),
-            hash_input: hash_input(),
-            hash: [0; HASH_BYTES],
-        };
-        let slots: Vec<_> = (0..slots_per_thread * engine.threads()).map(slot).collect();
-        Self { params: p, engine, next_slot: slots.len(), slots, slots_per_thread, count: 0 }
-    }
-
+impl Attempts<'_> {
     /// Hashes that the first round needs. A caller with idle lanes may finish them beforehand.
     pub(super) fn early_jobs(&mut self) -> impl Iterator<Item = Job<'_>> {
-        let kernels = self.engine.kernels;
+        let kernels = self.signing.kernels;
         self.slots.iter_mut().filter_map(move |slot| slot.mask.stream_job(kernels))
     }
 
-    pub(super) fn next(&mut self, commit: impl Commit) -> Attempt<'_> {
-        let round = self.slots.len();
-        if self.next_slot == round {
-            let (p, kernels) = (self.params, self.engine.kernels);
-            let shares = self.slots.chunks_mut(self.slots_per_thread);
-            self.engine.for_each(shares, |slots| fill(p, kernels, slots, round, &commit));
-            self.next_slot = 0;
+    /// This thread's next attempt, unless an earlier one has passed. `commit` computes v and its high bits from y.
+    pub(super) fn next(&mut self, commit: impl Fn(&[i32], &mut [i32], &mut [u8])) -> Option<Attempt<'_>> {
+        if self.next_slot == self.slots.len() {
+            self.make_round(commit)?;
         }
-        let slot = &mut self.slots[self.next_slot];
+        let (number, slot) = (self.this_round + self.next_slot, &mut self.slots[self.next_slot]);
         self.next_slot += 1;
-        self.count += 1;
-        Attempt { y: &mut slot.y, v: &mut slot.v, hash: &slot.hash }
+        self.signing.can_still_win(number).then_some(Attempt {
+            number,
+            y: &mut slot.y,
+            v: &mut slot.v,
+            hash: &slot.hash,
+        })
     }
 
-    /// How many were handed out.
-    pub(super) fn count(&self) -> usize {
-        self.count
-    }
-}
+    /// Makes an attempt in each slot. It gives up as soon as none of them can win.
+    fn make_round(&mut self, commit: impl Fn(&[i32], &mut [i32], &mut [u8])) -> Option<()> {
+        let Signing { params: p, kernels, .. } = *self.signing;
+        let (signing, first, round) = (self.signing, self.next_round, self.slots.len());
+        let go_on = || signing.can_still_win(first).then_some(());
 
-/// Makes an attempt in each slot, and moves its mask on by a `round`.
-fn fill(p: &Params, kernels: Kernels, slots: &mut [Slot], round: usize, commit: &impl Commit) {
-    let mut streams: Vec<_> = slots.iter_mut().filter_map(|slot| slot.mask.stream_job(kernels)).collect();
-    lanes::run(kernels, &mut streams);
-    drop(streams);
-
-    for slot in slots.iter_mut() {
-        slot.mask.sample(kernels, &mut slot.y);
-        slot.mask.skip(kernels, round);
-        commit(&slot.y, &mut slot.v, &mut slot.hash_input[..p.k * p.n()]);
-    }
-
-    // If the hashes leave half of the lanes idle, those draw the next round's masks.
-    let draws_ahead = 2 * slots.len() <= kernels.lanes().cheap;
-    let mut jobs = Vec::with_capacity(2 * slots.len());
-    for slot in slots {
-        jobs.push(Job::shake(p.xof, &slot.hash_input, &mut slot.hash));
-        if draws_ahead {
-            jobs.extend(slot.mask.stream_job(kernels));
+        go_on()?;
+        lanes::run(kernels, &mut Vec::from_iter(self.early_jobs()));
+        for slot in &mut self.slots {
+            go_on()?;
+            slot.mask.sample(kernels, &mut slot.y);
+            commit(&slot.y, &mut slot.v, &mut slot.hash_input[..p.k * p.n()]);
         }
+        go_on()?;
+        (self.this_round, self.next_round, self.next_slot) = (first, signing.taken.fetch_add(round, Relaxed), 0);
+
+        // If the hashes leave half of the lanes idle, those draw the next round's masks.
+        let draws_ahead = 2 * round <= kernels.lanes().cheap;
+        let mut jobs = Vec::with_capacity(2 * round);
+        for slot in &mut self.slots {
+            slot.mask.skip(kernels, self.next_round - first);
+            jobs.push(Job::shake(p.xof, &slot.hash_input, &mut slot.hash));
+            if draws_ahead {
+                jobs.extend(slot.mask.stream_job(kernels));
+            }
+        }
+        lanes::run(kernels, &mut jobs);
+        Some(())
     }
-    lanes::run(kernels, &mut jobs);
 }

@@ -6,10 +6,11 @@
 
 use std::time::Instant;
 
+use super::attempts::Signing;
 use super::hashes::encode;
 use super::params::{self, P_III, Params};
 use super::secrets::check;
-use super::sign::{SigningKey, attempts};
+use super::sign::SigningKey;
 use crate::core::engine::Engine;
 use crate::core::scheme::{Expansion, Scheme, Signer};
 use crate::core::testing::Random;
@@ -53,9 +54,10 @@ fn rates_of_tests(p: &'static Params) -> [f64; 3] {
     let (engine, mut product, mut passes) = (Engine::default(), vec![0; p.n()], [0; 3]);
     let kernels = engine.kernels;
     let key = SigningKey::from_packed(p, kernels, &p.generate(&engine, &[1; 32]).secret, &Expansion::default());
-    let mut attempts = attempts(p, &engine, [b""; 3], b"");
+    let signing = Signing::new(p, kernels, [b""; 3], b"");
+    let mut attempts = signing.attempts();
     for _ in 0..TRIALS {
-        let attempt = attempts.next(|y, v, high_bits| key.commit(kernels, y, v, high_bits));
+        let attempt = attempts.next(|y, v, high_bits| key.commit(kernels, y, v, high_bits)).unwrap();
         let c = encode(p, kernels, attempt.hash);
         let z = key.checked_z(kernels, attempt.y, &c, &mut product).is_some();
         let w = key.is_every_w_clear(kernels, attempt.v, c, &mut product);
@@ -109,7 +111,7 @@ fn looser_bound_passes_more_draws_and_fewer_attempts() {
     println!("\n  L  draw passes  attempt passes  keygen, µs  sign-prepared, µs");
     for l in bounds {
         let draws = rate_of_draws(&Params { l_e: l, ..P_III }, 5000);
-        let p = Box::leak(Box::new(Params { l_e: l, l_s: l, draws_usually_pass: draws > 0.5, ..P_III }));
+        let p = Box::leak(Box::new(Params { l_e: l, l_s: l, draw_pass_rate: draws as f32, ..P_III }));
         let (start, mut random) = (Instant::now(), Random(3));
         for _ in 0..KEYS {
             p.generate(&engine, &random.seed());

@@ -53,8 +53,8 @@ pub(crate) struct Params {
     /// Bounds on the sum of the h largest coefficients of each e_i and of s.
     pub(crate) l_e: u32,
     pub(crate) l_s: u32,
-    /// Whether a draw passes its bound more often than not. Only speed depends on this.
-    pub(crate) draws_usually_pass: bool,
+    /// About how often a draw passes its bound. Only speed depends on this.
+    pub(crate) draw_pass_rate: f32,
     /// y is uniform in [−B, B].
     pub(crate) b: u32,
     /// The number of low bits that rounding drops.
@@ -202,7 +202,7 @@ pub(crate) static I: Params = Params {
     h: 30,
     l_e: 1586,
     l_s: 1586,
-    draws_usually_pass: true,
+    draw_pass_rate: 0.65,
     b: (1 << 20) - 1,
     d: 21,
     gen_a_blocks: 19,
@@ -223,7 +223,7 @@ pub(crate) static III_SPEED: Params = Params {
     h: 48,
     l_e: 1147,
     l_s: 1233,
-    draws_usually_pass: true,
+    draw_pass_rate: 0.45,
     b: (1 << 21) - 1,
     d: 22,
     gen_a_blocks: 38,
@@ -244,6 +244,7 @@ pub(crate) static III_SIZE: Params = Params {
     b: (1 << 20) - 1,
     d: 21,
     secret_bits: 8,
+    draw_pass_rate: 0.96,
     ..III_SPEED
 }
 .with_sizes(2976, 2112, 2720);
@@ -258,7 +259,7 @@ pub(crate) static P_I: Params = Params {
     h: 25,
     l_e: 554,
     l_s: 554,
-    draws_usually_pass: true,
+    draw_pass_rate: 0.6,
     b: (1 << 19) - 1,
     d: 22,
     gen_a_blocks: 108,
@@ -279,7 +280,7 @@ pub(crate) static P_III: Params = Params {
     h: 40,
     l_e: 901,
     l_s: 901,
-    draws_usually_pass: false,
+    draw_pass_rate: 0.42,
     b: (1 << 21) - 1,
     d: 24,
     gen_a_blocks: 180,
@@ -324,7 +325,7 @@ pub(crate) static P_III_929: Params = Params {
     lattice_hardness: None,
     l_e: 929,
     l_s: 929,
-    draws_usually_pass: true,
+    draw_pass_rate: 0.82,
     mask_label: b"qTESLA-p-III-929",
     ..P_III
 }

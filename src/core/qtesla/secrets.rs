@@ -2,8 +2,8 @@
 //! Algorithm 3.
 //!
 //! One counter runs through all draws, so each depends on how those before it fared. To fill lanes
-//! and threads, a round guesses the outcomes and makes several draws at once. They count up to the
-//! first wrong guess, so the result is that of drawing one at a time.
+//! and threads, a round makes the draws that are likeliest to be needed next. Only those that really
+//! are needed count, so the result is that of drawing one at a time.
 
 use super::params::{Params, SEED_BYTES};
 use crate::core::backend::Kernels;
@@ -28,7 +28,11 @@ pub(crate) fn draw(p: &'static Params, engine: &Engine, seeds: &Seeds, spare: &m
     if engine.threads() > 1 {
         // The spare jobs take about as long as two rounds.
         let alone = Engine::on(engine.kernels);
-        engine.join(|| search.run(&alone, 2, &mut []), || lanes::run(engine.kernels, spare));
+        let two_rounds = || {
+            search.run(&alone, 2, &mut []);
+            search.draws.clear();
+        };
+        engine.join(|| lanes::run(engine.kernels, spare), two_rounds);
     }
     search.run(engine, usize::MAX, spare);
     lanes::run(engine.kernels, spare);
@@ -74,33 +78,49 @@ impl<'a> Search<'a> {
             let per_thread = draws_per_thread(p, kernels, spare);
             self.guess_turns(per_thread * engine.threads());
             if engine.threads() == 1 {
-                make_draws(p, kernels, seeds, &mut self.draws, spare);
+                hash_streams(p, kernels, seeds, &mut self.draws, spare);
             } else {
-                engine.for_each(self.draws.chunks_mut(per_thread), |some| make_draws(p, kernels, seeds, some, &mut []));
+                engine.for_each(self.draws.chunks_mut(per_thread), |draws| {
+                    hash_streams(p, kernels, seeds, draws, &mut []);
+                    for draw in draws {
+                        draw.passes(p, kernels);
+                        // Each thread keeps its own streams, since moving one between cores is slow.
+                        draw.stream = None;
+                    }
+                });
             }
-            self.keep_right_guesses();
+            self.keep_right_guesses(kernels);
         }
     }
 
     /// Gives the first draw the real next turn, and the others the likeliest ones after it.
     fn guess_turns(&mut self, count: usize) {
-        let (p, mut turn) = (self.params, self.turn);
+        let p = self.params;
         self.draws.resize_with(count, || Draw::new(p));
-        for draw in &mut self.draws {
-            (draw.turn, draw.passed) = (turn, None);
-            turn = turn.next(p.draws_usually_pass && turn.index < p.k);
+        // The turns that can follow those guessed so far, and the chance that each is reached.
+        let mut candidates = vec![(self.turn, 1.0_f32)];
+        for position in 0..count {
+            candidates.sort_by(|a, b| a.1.total_cmp(&b.1));
+            let (turn, chance) = candidates.pop().expect("the guess with the highest counter can still fail");
+            (self.draws[position].turn, self.draws[position].passed) = (turn, None);
+
+            for (next, rate) in [(turn.next(true), p.draw_pass_rate), (turn.next(false), 1.0 - p.draw_pass_rate)] {
+                let is_guessed = self.draws[..position].iter().any(|draw| draw.turn == next);
+                match candidates.iter_mut().find(|(other, _)| *other == next) {
+                    Some((_, earlier_chance)) => *earlier_chance += chance * rate,
+                    None if next.index <= p.k && !is_guessed => candidates.push((next, chance * rate)),
+                    None => {}
+                }
+            }
         }
     }
 
-    fn keep_right_guesses(&mut self) {
-        let (k, n) = (self.params.k, self.params.n());
-        for draw in &self.draws {
-            let Some(passed) = draw.passed else { return };
-            if draw.turn != self.turn {
-                return;
-            }
+    fn keep_right_guesses(&mut self, kernels: Kernels) {
+        let (p, n) = (self.params, self.params.n());
+        while let Some(draw) = self.draws.iter_mut().find(|draw| draw.turn == self.turn) {
+            let passed = draw.passes(p, kernels);
             if passed {
-                let place = if draw.turn.index == k { 0 } else { draw.turn.index + 1 };
+                let place = if draw.turn.index == p.k { 0 } else { draw.turn.index + 1 };
                 self.s_and_e[place * n..][..n].copy_from_slice(&draw.values);
             }
             self.turn = self.turn.next(passed);
@@ -117,7 +137,7 @@ fn draws_per_thread(p: &Params, kernels: Kernels, spare: &[Job]) -> usize {
 
 struct Draw {
     turn: Turn,
-    stream: Buffer<u8>,
+    stream: Option<Buffer<u8>>,
     values: Buffer<i16>,
     /// `None` until it is checked.
     passed: Option<bool>,
@@ -125,31 +145,27 @@ struct Draw {
 
 impl Draw {
     fn new(p: &Params) -> Self {
-        let stream = Buffer::new(p.n() * p.gaussian.sample_bytes());
-        Self { turn: Turn::default(), stream, values: Buffer::new(p.n()), passed: None }
+        Self { turn: Turn::default(), stream: None, values: Buffer::new(p.n()), passed: None }
+    }
+
+    /// Samples its stream and checks the values, the first time that it is asked.
+    fn passes(&mut self, p: &Params, kernels: Kernels) -> bool {
+        *self.passed.get_or_insert_with(|| {
+            kernels.gaussian(self.stream.as_ref().expect("it was hashed"), p.gaussian, &mut self.values);
+            let bound = if self.turn.index == p.k { p.l_s } else { p.l_e };
+            // A draw that fails is thrown away, and every key's polynomials pass.
+            check(p, kernels, &self.values, bound).declassify_none()
+        })
     }
 }
 
-/// Hashes for all `draws`, then samples and checks them until one shows the next guess to be wrong.
-fn make_draws(p: &Params, kernels: Kernels, seeds: &Seeds, draws: &mut [Draw], spare: &mut [Job]) {
+fn hash_streams(p: &Params, kernels: Kernels, seeds: &Seeds, draws: &mut [Draw], spare: &mut [Job]) {
     let mut jobs = Vec::with_capacity(draws.len() * p.n() / CHUNK);
-    for Draw { turn, stream, .. } in draws.iter_mut() {
+    for Draw { turn, stream, .. } in draws {
+        let stream = stream.get_or_insert_with(|| Buffer::new(p.n() * p.gaussian.sample_bytes()));
         for (chunk, stream) in stream.chunks_mut(CHUNK * p.gaussian.sample_bytes()).enumerate() {
             jobs.push(Job::cshake(kernels, p.xof, (256 * turn.counter + chunk) as u16, &seeds[turn.index], stream));
         }
     }
     lanes::run_with_spare(kernels, &mut jobs, spare);
-    drop(jobs);
-
-    let mut turn = draws[0].turn;
-    for draw in draws {
-        if draw.turn != turn {
-            break;
-        }
-        kernels.gaussian(&draw.stream, p.gaussian, &mut draw.values);
-        let bound = if turn.index == p.k { p.l_s } else { p.l_e };
-        // A draw that fails is thrown away, and every key's polynomials pass.
-        let passed = check(p, kernels, &draw.values, bound).declassify_none();
-        (draw.passed, turn) = (Some(passed), turn.next(passed));
-    }
 }

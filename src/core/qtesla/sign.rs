@@ -3,19 +3,16 @@
 
 use std::sync::Arc;
 
-use zeroize::Zeroizing;
-
-use super::attempts::{Attempt, Attempts};
+use super::attempts::{Attempt, Attempts, Signing};
 use super::gen_a::GenA;
-use super::hashes::{encode, hash_input};
+use super::hashes::encode;
 use super::keys::SecretKey;
-use super::params::{HASH_BYTES, Params, SEED_BYTES};
+use super::params::{HASH_BYTES, Params};
 use crate::core::backend::Kernels;
 use crate::core::challenge::{Challenge, SmallPolynomials};
 use crate::core::engine::Engine;
 use crate::core::polynomial::Factors;
 use crate::core::scheme::{Expansion, Signed, Signer};
-use crate::core::xof;
 use crate::secret::{Buffer, declassify, declassify_bytes};
 
 pub(crate) struct SigningKey {
@@ -28,28 +25,18 @@ pub(crate) struct SigningKey {
 
 impl Signer for SigningKey {
     fn sign(&self, engine: &Engine, digest: &[u8], r: &[u8; 32]) -> Signed {
-        self.first_to_pass(engine.kernels, attempts(self.params, engine, [&self.seed_y, r, digest], &self.g))
+        let signing = Signing::new(self.params, engine.kernels, [&self.seed_y, r, digest], &self.g);
+        self.sign_on_each_thread(engine, &signing, None)
     }
 }
 
 /// The same from a packed key. The first masks are drawn in the lanes that GenA leaves idle.
 pub(crate) fn sign_once(p: &'static Params, engine: &Engine, packed: &[u8], digest: &[u8], r: &[u8; 32]) -> Signed {
     let key = SecretKey::unpack(p, engine.kernels, packed);
-    let mut attempts = attempts(p, engine, [key.seed_y, r, digest], key.g);
+    let signing = Signing::new(p, engine.kernels, [key.seed_y, r, digest], key.g);
+    let mut attempts = signing.attempts();
     let a = GenA::new(p, key.seed_a).run_beside(engine.kernels, attempts.early_jobs());
-    SigningKey::new(p, &key, a.into()).first_to_pass(engine.kernels, attempts)
-}
-
-/// Lines 1 to 3.
-pub(super) fn attempts<'a>(
-    p: &'static Params,
-    engine: &'a Engine,
-    [seed_y, r, digest]: [&[u8]; 3],
-    g: &[u8],
-) -> Attempts<'a> {
-    let mut rand = Zeroizing::new([0; SEED_BYTES]);
-    xof::shake(engine.kernels, p.xof, &[seed_y, r, digest, p.mask_label], &mut *rand);
-    Attempts::new(p, engine, &rand, || hash_input(p, digest, g))
+    SigningKey::new(p, &key, a.into()).sign_on_each_thread(engine, &signing, Some(attempts))
 }
 
 impl SigningKey {
@@ -69,18 +56,30 @@ impl SigningKey {
         }
     }
 
-    /// Lines 4 to 23.
-    fn first_to_pass(&self, kernels: Kernels, mut attempts: Attempts) -> Signed {
+    /// `begun` are attempts that one of the threads is to continue.
+    fn sign_on_each_thread<'a>(&self, engine: &Engine, signing: &'a Signing, begun: Option<Attempts<'a>>) -> Signed {
+        let mut results = Vec::from_iter((0..engine.threads()).map(|_| None));
+        let starts = begun.into_iter().map(Some).chain(std::iter::repeat_with(|| None));
+        engine.for_each(results.iter_mut().zip(starts), |(result, begun)| {
+            *result = self.first_to_pass(engine.kernels, signing, begun.unwrap_or_else(|| signing.attempts()));
+        });
+        results.into_iter().flatten().min_by_key(|signed| signed.attempts).expect("they stop only after one has passed")
+    }
+
+    /// Lines 4 to 23. `None` if another thread's attempt has won.
+    fn first_to_pass(&self, kernels: Kernels, signing: &Signing, mut attempts: Attempts) -> Option<Signed> {
         let mut product = Buffer::new(self.params.n());
         loop {
             // Lines 4 to 9: y, each v_i = a_i·y, and their hash c′.
-            let Attempt { y, v, hash } = attempts.next(|y, v, high_bits| self.commit(kernels, y, v, high_bits));
+            let Attempt { number, y, v, hash } =
+                attempts.next(|y, v, high_bits| self.commit(kernels, y, v, high_bits))?;
             // c′ is a hash of values that depend on y and on public data, not on s or e.
             let hash = declassify(*hash);
             let c = encode(self.params, kernels, &hash);
 
             if let Some(z) = self.accepted_z(kernels, y, v, c, &mut product) {
-                return Signed { signature: self.pack(kernels, z, &hash), attempts: attempts.count() };
+                signing.record_pass(number);
+                return Some(Signed { signature: self.pack(kernels, z, &hash), attempts: number + 1 });
             }
         }
     }

@@ -135,8 +135,8 @@ fn no_w_is_computed_before_z_has_passed() {
 fn research_set_shares_no_mask_with_p_iii() {
     let engine = Engine::default();
     let first_mask = |p| {
-        let mut attempts = super::sign::attempts(p, &engine, [&[1; 32], &[0; 32], &[2; 40]], &[3; 40]);
-        attempts.next(|_, _, _| ()).y.to_vec()
+        let signing = super::attempts::Signing::new(p, engine.kernels, [&[1; 32], &[0; 32], &[2; 40]], &[3; 40]);
+        signing.attempts().next(|_, _, _| ()).unwrap().y.to_vec()
     };
     assert_ne!(first_mask(&params::P_III), first_mask(&params::P_III_929));
 }

@@ -29,7 +29,7 @@ impl VerifyingKey {
 
 impl Verifier for VerifyingKey {
     fn verify(&self, engine: &Engine, digest: &[u8], signature: &[u8]) -> bool {
-        let Some((high_bits, hash)) = self.polynomials.high_bits_of_w(engine, signature) else { return false };
+        let Some((high_bits, hash)) = self.polynomials.high_bits_of_w(engine.kernels, signature) else { return false };
         // The second half of line 6.
         let mut expected = [0; HASH_BYTES];
         xof::shake(engine.kernels, self.polynomials.params.xof, &[&high_bits, digest, &self.g], &mut expected);
@@ -47,7 +47,7 @@ pub(crate) fn verify_once(p: &'static Params, engine: &Engine, packed: &[u8], di
     }
     let (mut key_hash, mut rest_of_t) = (Sponge::shake(kernels, p.xof), key.packed_t);
     let polynomials = Polynomials::new(p, kernels, &key, [Some(key_hash.job(&mut rest_of_t, p.gen_a_blocks)), None]);
-    let Some((high_bits, hash)) = polynomials.high_bits_of_w(engine, signature) else { return false };
+    let Some((high_bits, hash)) = polynomials.high_bits_of_w(engine.kernels, signature) else { return false };
 
     let (mut h, mut rest_of_bits) = (Sponge::shake(kernels, p.xof), &high_bits[..]);
     lanes::run(kernels, &mut [key_hash.job(&mut rest_of_t, usize::MAX), h.job(&mut rest_of_bits, usize::MAX)]);
@@ -72,8 +72,8 @@ impl Polynomials {
 
     /// Lines 1 and 3 to 5: the high bits of each w_i = a_i·z − t_i·c, and the signature's c′.
     /// `None` if z is too large, which is the first half of line 6.
-    fn high_bits_of_w<'a>(&self, engine: &Engine, signature: &'a [u8]) -> Option<(Buffer<u8>, &'a [u8; HASH_BYTES])> {
-        let (p, kernels) = (self.params, engine.kernels);
+    fn high_bits_of_w<'a>(&self, kernels: Kernels, signature: &'a [u8]) -> Option<(Buffer<u8>, &'a [u8; HASH_BYTES])> {
+        let p = self.params;
         let ring = p.arithmetic(kernels);
         let (packed_z, hash) = signature.split_last_chunk::<HASH_BYTES>()?;
         let z = kernels.unpacked(packed_z, p.z_width(), p.n());
@@ -83,12 +83,12 @@ impl Polynomials {
         let z = ring.ntt(&z);
         let minus_c = ring.negated_challenge(&encode(p, kernels, hash));
 
-        let mut high_bits = Buffer::new(p.k * p.n());
-        engine.for_each(high_bits.chunks_mut(p.n()).enumerate(), |(i, high_bits)| {
-            let mut w = Buffer::new(p.n());
+        // These products take less time than it takes to hand them to another thread.
+        let (mut w, mut high_bits) = (Buffer::new(p.n()), Buffer::new(p.k * p.n()));
+        for (i, high_bits) in high_bits.chunks_mut(p.n()).enumerate() {
             ring.multiply_two(i, (&self.a, &z), (&self.t, &minus_c), &mut w);
             kernels.high_bits(p.rounding(), &w, high_bits);
-        });
+        }
         Some((high_bits, hash))
     }
 }
