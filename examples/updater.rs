@@ -14,6 +14,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [policy, mirror, version, entry, target] = &arguments[..] else {
         return Err("usage: updater POLICY MIRROR VERSION ENTRY TARGET".into());
     };
+    update(policy, mirror, version, entry, target)
+}
+
+/// Installs the file `entry` of the release `version` as `target`.
+pub fn update(policy: &str, mirror: &str, version: &str, entry: &str, target: &str) -> Result<(), Box<dyn Error>> {
     // Any reader will do, such as the body of an HTTP response.
     let download = |name: &str| File::open(Path::new(mirror).join(name));
     let download_whole = |name: &str| {

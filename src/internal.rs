@@ -8,7 +8,8 @@ pub use crate::core::scheme::Lwe;
 pub use crate::core::steps::Step;
 pub use crate::encoding::form::{Form, from_base64, from_hex};
 use crate::error::InFile;
-#[cfg(feature = "cli")]
+pub use crate::error::problem_and_hint;
+#[cfg(feature = "unstable-patterns")]
 pub use crate::files::folder::patterns;
 pub use crate::files::format::{Container, FileKind, to_pem};
 use crate::files::lists::HiddenCharacter;
@@ -122,7 +123,7 @@ pub fn present_entries(list: &VerifiedList) -> (Vec<VerifiedEntry<'_>>, Warnings
     (present, warnings)
 }
 
-/// [`Manifest::read`] for a part that is to be merged. It refuses lines that are other than they look.
+/// [`Manifest::read`] for a part that is to be merged. It rejects lines that could mislead a reader.
 pub fn read_part(place: &Place) -> Result<Manifest> {
     Manifest::read_part(place)
 }

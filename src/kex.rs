@@ -1,7 +1,7 @@
-//! The NewHope key exchange, and its small sibling JarJar.
+//! The NewHope key exchange, and its smaller variant JarJar.
 //!
-//! These are the schemes of the 2016 paper. **ML-KEM (FIPS 203) is the standard**, and should be
-//! preferred. An exchange is unauthenticated: sign its messages.
+//! These are the schemes of the 2016 paper. **ML-KEM (FIPS 203) is the standard**, and you should prefer
+//! it. An exchange is not authenticated, so sign its messages.
 //!
 //! ```
 //! use qtesla::kex::{self, Algorithm};
@@ -35,17 +35,17 @@ pub enum Algorithm {
 }
 
 impl Algorithm {
-    /// Every set. Later releases may add to it.
+    /// Returns every parameter set. Later releases may add more.
     pub fn all() -> impl Iterator<Item = Self> {
         [Self::NewHope, Self::JarJar].into_iter()
     }
 
-    /// The bytes in the first message.
+    /// The size in bytes of the offer, which is the first message.
     pub fn offer_len(self) -> usize {
         self.params().offer_bytes()
     }
 
-    /// The bytes in the second message.
+    /// The size in bytes of the answer, which is the second message.
     pub fn answer_len(self) -> usize {
         self.params().answer_bytes()
     }
@@ -60,7 +60,7 @@ impl Algorithm {
     fn check_length(self, what: &str, message: &[u8], expected: usize) -> Result<()> {
         match message.len() {
             found if found == expected => Ok(()),
-            found => Err(Error::Malformed(format!("a {self} {what} has {expected} bytes, but this has {found}"))),
+            found => Err(Error::Malformed(format!("a {self} {what} has {expected} bytes, but this one has {found}"))),
         }
     }
 }
@@ -75,7 +75,7 @@ impl FromStr for Algorithm {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let unknown = || Error::UnknownAlgorithm("unknown key exchange; the known ones are NewHope and JarJar".into());
+        let unknown = || Error::UnknownAlgorithm("unknown key exchange; use NewHope or JarJar".into());
         Self::all().find(|set| loosely(set.params().name) == loosely(text)).ok_or_else(unknown)
     }
 }
@@ -85,7 +85,8 @@ pub fn offer(algorithm: Algorithm) -> Result<(Secret, Vec<u8>)> {
     offer_with_rng(algorithm, &mut getrandom::SysRng)
 }
 
-/// [`offer`] with 64 bytes from `rng`: the seed of the public polynomial, then that of the noise.
+/// Like [`offer`], but takes its 64 random bytes from `rng`: the seed of the public polynomial, and then
+/// the seed of the noise.
 pub fn offer_with_rng<R: TryCryptoRng + ?Sized>(algorithm: Algorithm, rng: &mut R) -> Result<(Secret, Vec<u8>)> {
     let seeds = random_bytes::<64, R>(rng)?;
     let (a_seed, noise_seed) = (&seeds.as_chunks().0[0], &seeds.as_chunks().0[1]);
@@ -98,7 +99,7 @@ pub fn accept(algorithm: Algorithm, offer: &[u8]) -> Result<(SharedKey, Vec<u8>)
     accept_with_rng(algorithm, offer, &mut getrandom::SysRng)
 }
 
-/// [`accept`] with 32 bytes from `rng`.
+/// Like [`accept`], but takes its 32 random bytes from `rng`.
 pub fn accept_with_rng<R>(algorithm: Algorithm, offer: &[u8], rng: &mut R) -> Result<(SharedKey, Vec<u8>)>
 where
     R: TryCryptoRng + ?Sized,
@@ -108,8 +109,10 @@ where
     Ok((SharedKey(key), answer))
 }
 
-/// The offering party's secret. Answers chosen by an attacker reveal a secret that is used more
-/// than once, so it cannot be cloned and its one use consumes it:
+/// The secret of the party that made the offer.
+///
+/// An attacker can recover a secret that is used more than once. So this type cannot be cloned, and
+/// [`finish`](Self::finish) consumes it:
 ///
 /// ```compile_fail,E0382
 /// # let (secret, _) = qtesla::kex::offer(Default::default()).unwrap();
@@ -133,19 +136,19 @@ impl Secret {
         self.algorithm
     }
 
-    /// Ends the exchange. Only the answer's length can be checked: a changed answer gives another
-    /// key than the other party has.
+    /// Finishes the exchange and returns the shared key. Only the length of the answer can be checked: if
+    /// the answer was tampered with, the two parties end up with different keys.
     pub fn finish(self, answer: &[u8]) -> Result<SharedKey> {
         self.algorithm.check_length("answer", answer, self.algorithm.answer_len())?;
         Ok(SharedKey(newhope::finish(self.algorithm.params(), Engine::current().kernels, self.secret, answer)))
     }
 }
 
-/// The 32 bytes that both parties end with. They are wiped when dropped.
+/// The 32-byte key that both parties share after an exchange. It is wiped from memory when dropped.
 pub struct SharedKey(newhope::SharedKey);
 
 impl SharedKey {
-    /// The key itself.
+    /// The bytes of the key.
     pub fn as_bytes(&self) -> &[u8; 32] {
         &self.0
     }

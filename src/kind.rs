@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::encoding::Secrecy;
 
-/// What a block of a file holds.
+/// The kind of a `-----BEGIN …-----` block in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kind {
@@ -14,7 +14,7 @@ pub enum Kind {
     SecretKey,
     /// A signature of a file.
     Signature,
-    /// The secret of a key exchange that has been offered.
+    /// The secret of a key exchange, between its offer and its finish.
     ExchangeState,
 }
 

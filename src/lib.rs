@@ -1,12 +1,13 @@
-//! Signatures with the lattice-based qTESLA scheme, the rest of its family, and ML-DSA.
+//! Sign and verify files, folders and messages with the post-quantum schemes qTESLA and ML-DSA.
 //!
-//! qTESLA is **no standard**, three of its parameter sets were withdrawn, and this code has not
-//! been audited. [`Algorithm::with_ed25519`] pairs it with a signature that is established, and
-//! `ML-DSA-44`, `ML-DSA-65` and `ML-DSA-87` are its standardized relative.
+//! qTESLA is **not a standard**, three of its parameter sets were withdrawn, and this code has not
+//! been audited. [`Algorithm::with_ed25519`] adds an Ed25519 signature, so that a forger has to break
+//! both. If you need a standard, use `ML-DSA-44`, `ML-DSA-65` or `ML-DSA-87`.
 //!
-//! A program that updates itself checks a download, be it a file or a folder, in one call:
+//! A program that updates itself can verify a downloaded file or folder in one call:
 //!
 //! ```
+//! use qtesla::Code;
 //! use qtesla::files::{Policy, TrustedKeys};
 //!
 //! # let release_key = include_str!("../tests/fixtures/v1/hybrid.pub");
@@ -14,13 +15,13 @@
 //! let trusted = TrustedKeys::from_armor(release_key)?;
 //! match trusted.verify_path(download, &Policy::default().with_since(built_at)) {
 //!     Ok(signatures) => println!("installing {:?}", signatures[0].claims().comment()),
-//!     Err(error) if error.code() == "time" => println!("the mirror offers an older release"),
+//!     Err(error) if Code::of(&error) == Code::Time => println!("the mirror offers an older release"),
 //!     Err(error) => return Err(error),
 //! }
 //! # Ok::<(), qtesla::Error>(())
 //! ```
 //!
-//! Keys also sign bare messages:
+//! Keys can also sign messages in memory:
 //!
 //! ```
 //! use qtesla::{Algorithm, SigningKey, VerifyingKey};
@@ -34,20 +35,23 @@
 //! # Ok::<(), qtesla::Error>(())
 //! ```
 //!
-//! | For | See |
+//! | To do this | See |
 //! |---|---|
-//! | many messages with one key | [`SigningKey::prepare`], [`VerifyingKey::prepare`] |
-//! | a message in pieces | [`MessageStream`] |
-//! | signing files and folders as the `qtesla` command does | [`files::FileSigner::sign_path`], [`files`] |
-//! | one download, against a signed manifest | [`files::TrustedKeys::verify_download`] |
-//! | a download as it arrives | [`files::Digester`], [`files::VerifiedList`] |
-//! | NewHope key exchange | [`kex`] |
-//! | threads, or another back end | [`Engine`] |
+//! | Sign and verify files and folders, as the `qtesla` command does | [`files`] |
+//! | Check a download against a signed manifest while it arrives | [`files::TrustedKeys::verify_manifest`] |
+//! | Require several signers, or load a policy file | [`files::TrustedKeys`] |
+//! | Sign or verify many messages with one key | [`SigningKey::prepare`], [`VerifyingKey::prepare`] |
+//! | Sign or verify a message that arrives in pieces | [`MessageStream`] |
+//! | Exchange a key with NewHope | [`kex`] |
+//! | Use threads, or choose the CPU implementation | [`Engine`] |
 //!
-//! The keys also implement the traits of the [`signature`] crate.
+//! `examples/updater.rs` is a complete updater. The keys also implement the traits of the [`signature`] crate.
+//!
+//! The Cargo feature `cli`, which is on by default, builds the command. A library user can turn it off,
+//! and turn on `policy` to load policy files.
 //!
 //! In an optimized build, a thread needs a stack of 128 KiB for qTESLA, TESLA and TESLA#, and of
-//! 512 KiB for ML-DSA. Rust's own threads have 2 MiB; one that C or Java starts may have less.
+//! 512 KiB for ML-DSA. Rust's own threads have 2 MiB, but one that C or Java starts may have less.
 
 mod core;
 mod encoding;

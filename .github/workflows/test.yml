@@ -25,6 +25,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # .ci/public-api compares with the last release's commit.
+          fetch-depth: 0
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       # For an OpenSSL that has ML-DSA.
       - uses: mamba-org/setup-micromamba@v3

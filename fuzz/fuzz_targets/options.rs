@@ -1,50 +1,51 @@
-//! Any bytes as what only the command reads: a policy, a pattern, a time, a key in hexadecimal, and
-//! a file whose kind is to be guessed.
+//! Any bytes as a policy, a pattern, a time, a key in hexadecimal or base64, and a file whose kind is
+//! to be guessed.
 #![no_main]
-
-/// The command is no library, so these of its files are compiled in.
-#[allow(dead_code)]
-#[path = "../../src/cli"]
-mod cli {
-    pub mod failure;
-    pub mod commands {
-        pub mod verify {
-            pub mod policy;
-            pub mod when;
-        }
-    }
-    pub mod disk {
-        pub mod file_kind;
-        pub mod paths;
-        pub mod patterns;
-    }
-    pub mod secrets {
-        pub mod key_format;
-    }
-    pub mod terminal {
-        pub mod print;
-        pub mod progress;
-        pub mod text;
-    }
-}
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use cli::commands::verify::{policy, when};
-use cli::disk::file_kind::FileKind;
-use cli::disk::patterns::{self, Pattern};
-use cli::secrets::key_format;
-use qtesla::internal::from_hex;
+use qtesla::internal::patterns::{self, Pattern};
+use qtesla::internal::{FileKind, Overview, TrustSettings, from_base64, from_hex, parse_time_or_span};
+use toml::de::{DeTable, DeValue};
 
-/// No key of a policy that is accepted goes without its rule.
+/// Every setting, signer and `until` of an accepted policy becomes a rule.
 fn as_policy(bytes: &[u8]) {
-    let Ok(rules) = policy::parse(bytes, Path::new("tests/fixtures/v1")) else { return };
-    let lists = [rules.public_keys.len(), rules.fingerprints.len(), rules.revoked.len()].map(|length| length > 0);
-    let set = lists.into_iter().chain([rules.threshold.is_some(), rules.since.is_some()]).filter(|&is_set| is_set);
+    let Ok(settings) = TrustSettings::parse(bytes, Path::new("tests/fixtures/v1")) else { return };
     let text = encoding_rs::UTF_8.decode(bytes).0;
-    assert_eq!(set.count(), toml::de::DeTable::parse(&text).unwrap().get_ref().len());
+    let table = DeTable::parse(&text).unwrap().into_inner();
+
+    let lengths = [settings.keys.len(), settings.fingerprints.len(), settings.revoked.len(), settings.required.len()];
+    let are_set =
+        lengths.map(|length| length > 0).into_iter().chain([settings.threshold.is_some(), settings.since.is_some()]);
+    assert_eq!(are_set.filter(|&is_set| is_set).count(), table.len());
+
+    let signers = table.get("signers").map(|signers| signers.get_ref().as_table().unwrap());
+    for (name, keys) in signers.into_iter().flatten() {
+        let sources = settings.keys.iter().filter(|source| source.signer.as_deref() == Some(name.get_ref()));
+        assert_eq!(Vec::from_iter(sources.map(|source| source.until.is_some())), are_retired(keys.get_ref()));
+    }
+
+    let Ok(trusted) = settings.load() else { return };
+    let overview = Overview::of(&trusted);
+    assert!(signers.is_none_or(|signers| signers.len() == overview.signers.len()));
+    assert!(settings.required.iter().all(|(name, _)| overview.required.contains(name)));
+    assert_eq!((overview.threshold, overview.since), (settings.threshold.map_or(1, usize::from), settings.since));
+}
+
+/// For each path among a signer's `keys`, whether it has an `until`.
+fn are_retired(keys: &DeValue) -> Vec<bool> {
+    match keys {
+        DeValue::Array(keys) => keys.iter().flat_map(|key| are_retired(key.get_ref())).collect(),
+        DeValue::Table(key) => vec![key.contains_key("until"); are_retired(key["public-key"].get_ref()).len()],
+        _ => vec![false],
+    }
+}
+
+fn as_digits(text: &[u8]) {
+    assert!(from_hex(text).is_none_or(|bytes| 2 * bytes.len() <= text.len()));
+    assert!(from_base64(text).is_none_or(|bytes| 4 * bytes.len() <= 3 * text.len()));
 }
 
 /// A pattern is taken back by its negation.
@@ -65,11 +66,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| match input {
         let mut parts = rest.splitn(2, |&byte| byte == 0);
         as_pattern(parts.next().unwrap(), parts.next().unwrap_or(b"name"));
     }
-    [b'T', rest @ ..] => _ = when::parse(&String::from_utf8_lossy(rest)),
-    [b'H', rest @ ..] => {
-        if let Some(bytes) = from_hex(rest) {
-            assert!(from_hex(&key_format::hex_line(&bytes)).is_some_and(|again| again == bytes));
-        }
-    }
+    [b'T', rest @ ..] => _ = parse_time_or_span(&String::from_utf8_lossy(rest)),
+    [b'H', rest @ ..] => as_digits(rest),
     _ => _ = FileKind::all_of(input),
 });

@@ -9,11 +9,11 @@ use super::terminal::text::escaped;
 
 pub const EXIT_STATUSES: &str = "\
 Exit status:
-  0  Done. For verify: at least one file was checked, and every one verified.
-  1  A file did not verify. This wins over 3.
-  2  Wrong usage. Nothing was written.
-  3  Something is missing, unreadable, unwritable, malformed or past a limit, the passphrase is
-     wrong, or the signer failed.";
+  0  Success. For verify: at least one file was checked, and all of them passed.
+  1  A file failed verification. If 3 applies too, the status is 1.
+  2  Usage error. Nothing was written.
+  3  Any other error: a file is missing, unreadable, unwritable, malformed or too large, the
+     passphrase is wrong, or the --signer command failed.";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,12 +23,14 @@ Examples:
 
 /// Sign and verify files and folders with the post-quantum qTESLA scheme, or with ML-DSA
 ///
-/// qTESLA is no standard, three of its parameter sets were withdrawn, and this program has not been
-/// audited. For real releases use a hybrid key, with which Ed25519 must verify too. Where a standard
-/// is required, use the set ML-DSA-65.
+/// qTESLA is not a standard, three of its parameter sets were withdrawn, and this program has not been
+/// audited. For real releases, use keygen --hybrid. It adds an Ed25519 signature, so a forger has to break
+/// both. If you need a standard, use keygen -a ML-DSA-65.
 #[derive(Parser)]
 #[command(name = "qtesla", version, after_long_help = format!("{EXAMPLES}\n\n{EXIT_STATUSES}"))]
-#[command(after_help = "Start with keygen, sign and verify. Each has -h, and --help for more.")]
+#[command(
+    after_help = "Start with keygen, sign and verify. Run qtesla COMMAND -h for help, or --help for all options."
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,

@@ -12,11 +12,11 @@ use super::failure::{Failure, Outcome};
 #[derive(Args)]
 #[command(next_help_heading = "Global options")]
 pub struct Global {
-    /// Take the passphrase from the first line of this file, not from QTESLA_PASSPHRASE or a prompt
+    /// Read the passphrase from the first line of this file, instead of QTESLA_PASSPHRASE or a prompt
     #[arg(long, global = true, value_name = "FILE", hide_short_help = true)]
     passphrase_file: Option<PathBuf>,
 
-    /// The kernels to compute with; they never change a result. bench also takes all
+    /// CPU implementation to use. All give identical results. The value all is only for bench
     #[arg(
         long,
         global = true,
@@ -29,7 +29,7 @@ pub struct Global {
     )]
     backend: String,
 
-    /// Use at most N threads [default: every core, but one for bench]
+    /// Use at most N threads [default: one per core, and 1 for bench]
     #[arg(long, global = true, value_name = "N", hide_short_help = true)]
     threads: Option<NonZeroUsize>,
 }
@@ -51,14 +51,12 @@ fn engine_named(name: &str) -> Outcome<Engine> {
     };
     Engine::new(backend).ok_or_else(|| {
         let usable: Vec<_> = Backend::all().filter(|&other| Engine::new(other).is_some()).map(Backend::name).collect();
-        Failure::usage(format_args!(
-            "this processor cannot run {backend}; use --backend {AUTO} or {}",
-            usable.join(" or ")
-        ))
+        Failure::usage(format_args!("this processor cannot run the {backend} back end"))
+            .with_hint(format_args!("use --backend {AUTO} or {}", usable.join(" or ")))
     })
 }
 
-/// What the global options come to.
+/// The global options, ready to use.
 pub struct Context {
     /// One thread on the chosen back end.
     pub engine: Engine,

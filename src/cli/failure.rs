@@ -1,11 +1,11 @@
-//! Errors as the user meets them: a message and an exit status.
+//! Errors as the user sees them: a message, hints and an exit status.
 
 use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
 use qtesla::files::Difference;
-use qtesla::{Code, Error};
+use qtesla::{Code, Error, internal};
 
 use super::terminal::text::Shown;
 
@@ -13,10 +13,10 @@ pub type Outcome<T = ()> = Result<T, Failure>;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
 pub enum Status {
-    // In the order in which they win over each other.
+    // If several apply, the lowest is the exit status.
     Rejected = 1,
     Usage = 2,
-    Trouble = 3,
+    CouldNotRun = 3,
 }
 
 #[derive(Clone)]
@@ -25,32 +25,39 @@ pub struct Failure {
     pub code: Option<Code>,
     /// Empty once it has been reported.
     pub message: String,
+    /// The likely reasons, and what the user can do.
+    pub hints: Vec<String>,
 }
 
 impl Failure {
     pub fn new(code: Code, message: impl Display) -> Self {
-        Self { code: Some(code), message: message.to_string() }
+        Self { code: Some(code), message: message.to_string(), hints: Vec::new() }
     }
 
     pub fn usage(message: impl Display) -> Self {
-        Self { code: None, message: message.to_string() }
+        Self { code: None, message: message.to_string(), hints: Vec::new() }
     }
 
-    pub fn trouble(message: impl Display) -> Self {
+    pub fn malformed(message: impl Display) -> Self {
         Self::new(Code::Malformed, message)
     }
 
     pub fn status(&self) -> Status {
-        self.code.map_or(Status::Usage, |code| if code.is_rejection() { Status::Rejected } else { Status::Trouble })
+        self.code.map_or(Status::Usage, |code| if code.is_rejection() { Status::Rejected } else { Status::CouldNotRun })
     }
 
-    /// Adds what the user can do about it.
-    pub fn with_remedy(self, remedy: impl Display) -> Self {
-        Self { message: format!("{}; {remedy}", self.message), ..self }
+    pub fn with_hint(mut self, hint: impl Display) -> Self {
+        self.hints.push(hint.to_string());
+        self
     }
 
-    pub fn with_hint(self, hint: Option<impl Display>) -> Self {
-        hint.into_iter().fold(self, Self::with_remedy)
+    pub fn with_hint_if_any(self, hint: Option<impl Display>) -> Self {
+        if let Some(hint) = hint { self.with_hint(hint) } else { self }
+    }
+
+    /// The message and its hints on one line, for JSON.
+    pub fn in_one_line(&self) -> String {
+        [std::slice::from_ref(&self.message), &self.hints].concat().join("; ")
     }
 
     pub fn about(self, subject: impl Display) -> Self {
@@ -60,16 +67,19 @@ impl Failure {
 
 impl From<&Error> for Failure {
     fn from(error: &Error) -> Self {
-        let failure = || Self::new(Code::of(error), error);
+        let failure = || {
+            let (problem, hint) = internal::problem_and_hint(error);
+            Self::new(Code::of(error), problem).with_hint_if_any(hint)
+        };
         match error {
             Error::InFile { path, cause, hint, .. } => {
-                Self::from(&**cause).with_hint(hint.as_ref()).about(Shown(&**path))
+                Self::from(&**cause).with_hint_if_any(hint.as_ref()).about(Shown(&**path))
             }
             Error::AtLine { line, cause, .. } => Self::from(&**cause).about(format_args!("line {line}")),
             Error::WrongName { .. } => {
-                failure().with_remedy("if that is right, give the signed name with --name, or pass --any-name")
+                failure().with_hint("if you renamed the file, give its signed name with --name, or use --any-name")
             }
-            Error::AmbiguousEntry(_) => failure().with_remedy("say which with --entry"),
+            Error::AmbiguousEntry(_) => failure().with_hint("choose one with --entry"),
             _ => failure(),
         }
     }
@@ -120,7 +130,8 @@ pub fn of_entries(error: &Error) -> impl Iterator<Item = FailedEntry<'_>> {
     let folder = folder.as_os_str().as_encoded_bytes();
     differences.iter().map(move |difference| {
         let path = [folder, if folder.ends_with(b"/") { b"" } else { b"/" }, &difference.path].concat();
-        let failure = Failure::from(&difference.cause).with_hint(difference.hint.as_ref()).about(Shown(&path[..]));
+        let failure =
+            Failure::from(&difference.cause).with_hint_if_any(difference.hint.as_ref()).about(Shown(&path[..]));
         FailedEntry { path, difference, failure }
     })
 }

@@ -5,9 +5,9 @@ use clap::{Arg, Command, CommandFactory};
 use super::arguments::Arguments;
 
 const GROUPS: [(&str, &[&str]); 3] = [
-    ("Everyday", &["keygen", "sign", "verify", "manifest", "completions"]),
+    ("Signing and verifying", &["keygen", "sign", "verify", "manifest", "completions"]),
     ("Keys", &["pubkey", "inspect", "passwd", "import", "export"]),
-    ("Measuring and research", &["params", "bench", "kat", "kex"]),
+    ("Benchmarks and research", &["params", "bench", "kat", "kex"]),
 ];
 
 pub fn described() -> Command {
@@ -37,7 +37,7 @@ fn without_idle_options(command: Command) -> Command {
     let unlocks = matches!(&*name, "keygen" | "sign" | "pubkey" | "passwd" | "import" | "export");
     let hide_if_idle = |option: Arg| match option.get_id().as_str() {
         "passphrase_file" => option.hide(!unlocks),
-        "backend" if name == "bench" => in_short_help(option, "CPU implementation to time, or all"),
+        "backend" if name == "bench" => in_short_help(option, "CPU implementation to measure, or all to compare them"),
         "threads" if name == "bench" => in_short_help(option, "Let each operation use N threads [default: 1]"),
         "threads" => option.hide(!unlocks && !matches!(&*name, "verify" | "manifest")),
         "backend" => option.hide(matches!(&*name, "params" | "completions")),

@@ -15,10 +15,10 @@ use super::help;
 const ENVIRONMENT: &str = "\
 Environment:
   QTESLA_SECRET_KEY  The text of the secret key, for sign and pubkey without -k.
-  QTESLA_PASSPHRASE  The passphrase, without --passphrase-file.
-  QTESLA_MESSAGE     Set for the command of --signer: the file that it is to sign.
-  QTESLA_BACKEND     The default of --backend.
-  SOURCE_DATE_EPOCH  The time that sign claims, in seconds since 1970.";
+  QTESLA_PASSPHRASE  The passphrase, unless --passphrase-file is given.
+  QTESLA_MESSAGE     Set for the --signer command: the path of the message to sign.
+  QTESLA_BACKEND     The default for --backend.
+  SOURCE_DATE_EPOCH  The signing time to use instead of now, in seconds since 1970.";
 
 fn add_pages(command: &Command, pages: &mut BTreeMap<String, String>) {
     let help =

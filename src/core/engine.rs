@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 use super::backend::{Backend, Kernels};
 use crate::secret::{leaving_no_trace, leaving_no_trace_within};
 
-/// A back end and a number of threads. Neither ever changes a byte of a result.
+/// Chooses the CPU implementation (the back end) and the number of threads. Results are identical for all choices.
 ///
-/// Outside [`Engine::run`], the library uses the best back end on the calling thread alone. Only
-/// for a passphrase does another thread work in its place, since Argon2id needs a pool.
+/// Outside [`Engine::run`], the library uses the fastest back end and only the calling thread. The one
+/// exception is hashing a passphrase: Argon2id runs on a helper thread while the caller waits.
 ///
 /// ```
 /// use qtesla::{Algorithm, Backend, Engine, SigningKey};
@@ -99,7 +99,8 @@ fn stay_awake() {
 }
 
 impl Engine {
-    /// One thread on `backend`, or `None` if this processor cannot run it.
+    /// Returns an engine that uses `backend` on one thread, or `None` if this processor does not support
+    /// it.
     pub fn new(backend: Backend) -> Option<Self> {
         Kernels::new(backend).map(Self::on)
     }
@@ -108,14 +109,14 @@ impl Engine {
         Self { kernels, helpers: None, file_helpers: None }
     }
 
-    /// Lets each operation use up to `threads` threads, the caller's included, and at most 64.
-    /// Clones of the result share the extra ones, and never wait for one that is busy.
+    /// Lets each operation use up to `threads` threads, including the caller's, and at most 64. Clones of
+    /// the result share the helper threads, and never wait for one that is busy.
     #[must_use]
     pub fn with_threads(self, threads: NonZeroUsize) -> Self {
         self.with_helpers(threads, threads.get().into())
     }
 
-    /// The same with a thread for each core, but no more than `most`.
+    /// Like [`with_threads`](Self::with_threads), with one thread for each core, up to `most`.
     #[must_use]
     pub fn with_cores(self, most: NonZeroUsize) -> Self {
         self.with_helpers(most, OnceLock::new())
@@ -147,17 +148,17 @@ impl Engine {
         self.file_helpers.as_ref()?.claim()
     }
 
-    /// The back end.
+    /// The back end that this engine uses.
     pub fn backend(&self) -> Backend {
         self.kernels.backend()
     }
 
-    /// The most threads that one operation uses.
+    /// The largest number of threads that one operation uses.
     pub fn threads(&self) -> usize {
         self.helpers.as_ref().map_or(1, |helpers| helpers.count() + 1)
     }
 
-    /// Calls `work`, during which this thread's calls into the library use this engine.
+    /// Calls `work`. While it runs, all calls into the library from this thread use this engine.
     pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
         struct Restore(Option<Engine>);
         impl Drop for Restore {

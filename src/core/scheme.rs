@@ -10,7 +10,7 @@ use super::xof::Strength;
 use super::xof::lanes::{self, Job};
 use crate::secret::Buffer;
 
-/// How far a parameter set can be relied on.
+/// The status of a parameter set, which tells you whether it is fit for use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
@@ -112,7 +112,7 @@ pub(crate) struct Signed {
 pub(crate) type KeyFlaw = &'static str;
 
 pub(crate) const OUT_OF_RANGE: KeyFlaw = "it holds a value that is out of range for the modulus";
-pub(crate) const TOO_LARGE: KeyFlaw = "its secret values are too large, so that signing would leak them";
+pub(crate) const TOO_LARGE: KeyFlaw = "its secret values are too large, so signing would leak them";
 
 /// A parameter set of a signature scheme. Packed keys and signatures have the lengths of
 /// [`Scheme::sizes`], and keys to be prepared were generated or checked here.

@@ -155,7 +155,7 @@ impl<'a> Document<'a> {
             let Some(end) = self.markers.get(i + 1).filter(|end| end.ends(label)) else {
                 let line = self.line_at(begin.span.start);
                 return Err(Malformed(format!(
-                    "no whole block was found from line {line} on: the {label} has no end marker, so it may be cut short"
+                    "the {label} block at line {line} has no END line, so the file may be truncated"
                 )));
             };
             blocks.push(Block { span: begin.span.start..end.span.end, inside: begin.span.end..end.span.start });
@@ -201,9 +201,7 @@ impl<'a> Document<'a> {
         }
         decoder.finish(padding).ok_or_else(|| {
             let line = self.line_at(block.span.start);
-            Malformed(format!(
-                "the block at line {line} is not canonical base64: characters were lost, added or changed"
-            ))
+            Malformed(format!("the block at line {line} is not valid base64: characters were lost, added or changed"))
         })
     }
 

@@ -63,12 +63,12 @@ impl<'a> Reader<'a> {
     /// The field that ends the body, which must have `length` bytes.
     pub(crate) fn last_field(mut self, what: &str, length: usize) -> Result<&'a [u8], Malformed> {
         if self.u32(what)? as usize != length {
-            return Err(Malformed(format!("the {what} in the block is not {length} bytes long, as it must be")));
+            return Err(Malformed(format!("the block is damaged: its {what} is not {length} bytes long")));
         }
         let field = self.take(length, what)?;
         match self.body.len() - self.at {
             0 => Ok(field),
-            extra => Err(Malformed(format!("the block has {extra} byte(s) left over after its {what}"))),
+            extra => Err(Malformed(format!("the block is damaged: {extra} byte(s) are left over after its {what}"))),
         }
     }
 
@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
     }
 
     fn take(&mut self, length: usize, what: &str) -> Result<&'a [u8], Malformed> {
-        let missing = || Malformed(format!("the block has bytes missing: it ends within its {what}"));
+        let missing = || Malformed(format!("the block has bytes missing: it ends in the middle of its {what}"));
         let bytes = self.body[self.at..].get(..length).ok_or_else(missing)?;
         self.at += length;
         Ok(bytes)

@@ -5,48 +5,48 @@ use std::io::ErrorKind;
 
 use super::Error;
 
-/// The cause of an [`Error`], which stays the same when a message's wording changes.
+/// The cause of an [`Error`], for programs to match on. Unlike the wording of a message, it is stable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Code {
     /// The content is not what was signed.
     Changed,
-    /// A folder has an entry that its manifest lacks.
+    /// A folder contains an entry that is not in its manifest.
     Added,
-    /// A folder lacks an entry of its manifest.
+    /// An entry of the manifest is missing from the folder.
     Removed,
-    /// A signed list has no entry for a file, or several.
+    /// A signed list has no entry for a file, or has several that could match.
     Unlisted,
-    /// No signer is trusted.
+    /// None of the signatures is from a trusted key.
     Untrusted,
     /// No trusted key has a pinned fingerprint.
     Unpinned,
     /// The signer's key is revoked.
     Revoked,
-    /// It was signed under another name.
+    /// The file was signed under a different name.
     Name,
-    /// It was signed with another comment.
+    /// The file was signed with a different comment.
     Comment,
-    /// It was signed too long ago, or in the future.
+    /// The signature is too old, is dated in the future, or was made after its key was retired.
     Time,
-    /// Some signatures counted, but too few.
+    /// Too few signers have signed, or a required signer has not.
     Threshold,
-    /// A file is not there.
+    /// A file does not exist.
     Missing,
     /// A file could not be read or unlocked.
     Unreadable,
-    /// A file could not be written, or something would be lost by it.
+    /// A file could not be written, or writing it would have destroyed other data.
     Unwritable,
-    /// An input does not follow its format.
+    /// An input is not in the expected format.
     Malformed,
-    /// An input is past a limit.
+    /// An input exceeds a limit.
     Limit,
-    /// An external signer failed, or gave no valid signature.
+    /// An external signer failed, or did not return a valid signature.
     Signer,
 }
 
 impl Code {
-    /// The code of `error`.
+    /// Returns the code of `error`.
     pub fn of(error: &Error) -> Self {
         use Error::*;
         match error {
@@ -83,7 +83,8 @@ impl Code {
         }
     }
 
-    /// Whether everything could be read, and the verdict is that it does not verify.
+    /// Whether this means that verification ran and failed. Other codes mean that something prevented the
+    /// check.
     pub fn is_rejection(self) -> bool {
         use Code::*;
         match self {
@@ -93,7 +94,7 @@ impl Code {
         }
     }
 
-    /// Its name in lower case, as the command's JSON has it.
+    /// The code's name in lower case, as it appears in the command's JSON.
     pub fn word(self) -> &'static str {
         match self {
             Self::Changed => "changed",

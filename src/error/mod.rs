@@ -1,4 +1,8 @@
-//! What can go wrong.
+//! Errors.
+//!
+//! A message says what is wrong. If there is a remedy, it follows after a semicolon, and the command prints
+//! it as a hint. Where an error is only a string, put any text from outside in double quotes, and none in
+//! the remedy.
 
 mod code;
 mod wording;
@@ -7,7 +11,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub use code::Code;
-use wording::{account, after_semicolon, date, entries_fail, list, naming, objection, shortfall, whole};
+pub use wording::problem_and_hint;
+use wording::{
+    account, after_semicolon, date, entries_differ, list, list_of_paths, naming, objection, shortfall, size_or_more,
+    whole,
+};
 
 use crate::encoding::Malformed;
 use crate::{Fingerprint, KeyName, Kind};
@@ -15,34 +23,38 @@ use crate::{Fingerprint, KeyName, Kind};
 /// The result of this library's operations.
 pub type Result<T> = std::result::Result<T, Error>;
 
+const STREAM_NAME: &str = "a stream has no name to compare with";
 const UNKNOWN_NAME: &str =
-    "none, as a digest has no name: give one with Policy::new(ExpectedName::OfFile(name)), or use verify_path";
+    "no name was given to compare with; use Policy::new(ExpectedName::OfFile(name)), or call verify_path";
 
-/// Why an operation failed. The wording of messages may change; no message holds a secret.
+/// Why an operation failed.
+///
+/// To handle a failure in a program, use [`Code::of`], because the wording of messages may change. The
+/// message includes the cause, and never contains a secret.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The signature is not this key's signature of this content.
+    /// The signature is not valid for this key and this content.
     #[error("the signature does not match")]
     InvalidSignature,
 
-    /// No trusted key makes raw signatures as long as this one.
-    #[error("no trusted key makes raw signatures of this length, {0} bytes")]
+    /// No trusted key makes raw signatures of this length.
+    #[error("the raw signature has {0} bytes, which does not match any trusted key's algorithm")]
     SignatureLength(usize),
 
-    /// A raw message starts as the messages of file signatures do.
-    #[error("a raw message may not start with \"qtesla file signature\" and a zero byte, which mark file signatures")]
+    /// A raw message starts with the prefix that is reserved for file signatures.
+    #[error("a raw message may not start with \"qtesla file signature\" and a zero byte, a prefix reserved for files")]
     ReservedMessage,
 
     /// None of the signers is trusted.
-    #[error("signed by {}, but the trusted keys are: {}", list(signers), list(&whole(names)))]
+    #[error("not signed by a trusted key (signed by: {}; trusted: {})", list(signers), list(&whole(names)))]
     #[non_exhaustive]
     UntrustedSigner {
         /// The keys that the signatures claim to be from.
         signers: Vec<Fingerprint>,
-        /// The keys that would count.
+        /// The keys that are trusted.
         trusted: Vec<Fingerprint>,
-        /// The same, with their labels.
+        /// The trusted keys, with their labels.
         names: Vec<KeyName>,
     },
 
@@ -52,43 +64,43 @@ pub enum Error {
     Revoked {
         /// The key that the signature claims to be from.
         signer: KeyName,
-        /// What the list of revoked keys says.
+        /// The reason that the revocation list gives.
         reason: Option<String>,
     },
 
-    /// A signature is valid, but was made for another name.
+    /// A signature is valid, but was made for a different file name.
     #[error(
-        "signed {}, but expected {}",
-        naming(signed, "with no name"),
-        naming(expected, if *is_unknown { UNKNOWN_NAME } else { "none, as a stream has no name" })
+        "signed {}, but {}",
+        naming(signed, "under the name", "without a name"),
+        naming(expected, "the expected name is", if *is_unknown { UNKNOWN_NAME } else { STREAM_NAME })
     )]
     #[non_exhaustive]
     WrongName {
         /// The name in the signature.
         signed: Option<Vec<u8>>,
-        /// The name that was asked for, or `None` for a stream.
+        /// The name that was expected, or `None` for a stream.
         expected: Option<Vec<u8>>,
-        /// Whether the policy asked for a file's own name, where only a digest was given.
+        /// Whether the policy asked for the file's own name, although only a digest was given.
         is_unknown: bool,
     },
 
-    /// A signature is valid, but has another comment.
-    #[error("signed with the comment {signed:?}, but expected {expected:?}")]
+    /// A signature is valid, but has a different comment.
+    #[error("signed with the comment {signed:?}, but the expected comment is {expected:?}")]
     #[non_exhaustive]
     WrongComment {
         /// The comment in the signature, which may be empty.
         signed: String,
-        /// The comment that was asked for.
+        /// The comment that was expected.
         expected: String,
     },
 
-    /// A signature is valid, but too old, or from more than a day in the future.
+    /// A signature is valid, but is too old, or is dated more than a day in the future.
     #[error("signed at {}, which is {}", date(*signed), objection(*signed, *since))]
     #[non_exhaustive]
     WrongTime {
         /// The time in the signature, in seconds since 1970.
         signed: u64,
-        /// The earliest time that counts.
+        /// The earliest time that is accepted.
         since: u64,
     },
 
@@ -100,98 +112,97 @@ pub enum Error {
         signer: KeyName,
         /// The time in the signature, in seconds since 1970.
         signed: u64,
-        /// Only earlier signatures count.
+        /// The time at which the key was retired.
         until: u64,
     },
 
-    /// Some signatures count, but there are too few, or a required signer's is not among them.
-    #[error("{}: {}", shortfall(*found, *needed, missing, *is_within_reach), account(counted, refused))]
+    /// Some signatures are valid, but too few signers have signed, or a required signer has not.
+    #[error("{} ({})", shortfall(*found, *needed, missing, *is_within_reach), account(counted, refused))]
     #[non_exhaustive]
     TooFewSigners {
-        /// The distinct trusted keys with a valid signature.
+        /// The number of different trusted signers with a valid signature.
         found: usize,
         /// The threshold.
         needed: usize,
-        /// The required signers without a signature that counts.
+        /// The required signers who have no valid signature.
         missing: Vec<String>,
-        /// Whose signatures counted.
+        /// The keys whose signatures counted.
         counted: Vec<KeyName>,
-        /// The other trusted or revoked signers, and why theirs did not.
+        /// The other trusted or revoked keys that signed, and why each signature did not count.
         refused: Vec<(KeyName, Error)>,
-        /// Whether there are as many trusted keys as are needed, each counted once and none revoked.
+        /// Whether enough signers are trusted, and not revoked, to meet the threshold at all.
         is_within_reach: bool,
     },
 
     /// No trusted key has a pinned fingerprint.
-    #[error("no key has a pinned fingerprint; the keys are: {}", list(&whole(names)))]
+    #[error("none of the public keys has a pinned fingerprint (keys: {})", list(&whole(names)))]
     #[non_exhaustive]
     NoPinnedKey {
-        /// The keys that there are.
+        /// The keys that were given.
         keys: Vec<Fingerprint>,
-        /// The same, with their labels.
+        /// The same keys, with their labels.
         names: Vec<KeyName>,
     },
 
-    /// A key has the lattice half of another, whose signature has counted.
-    #[error("it is the same lattice key as one that counted")]
+    /// Another form of the same lattice key, such as its hybrid, has already been counted.
+    #[error("the same lattice key has already been counted")]
     SameKey,
 
-    /// A key belongs to a signer whose signature with another key has counted.
-    #[error("its signer has already been counted with another key")]
+    /// The key's signer has already been counted with another key.
+    #[error("this signer has already been counted with another key")]
     SameSigner,
 
     /// A colleague's signature is required before signing, and only the signer's own is there.
-    #[error("it is signed only by the key that you are signing with, which does not count")]
+    #[error("signed only by your own key, which does not count")]
     OnlyOwnSignature,
 
-    /// A file's checksum is not the listed one.
-    #[error("its checksum differs from the signed list's")]
+    /// A file's content does not match its entry in a signed list.
+    #[error("the content does not match the signed checksum")]
     ChecksumMismatch,
 
-    /// A file's size is not the listed one.
-    #[error("it has {}, but the manifest says {listed}", found.map_or("more bytes".into(), |size| format!("{size} bytes")))]
+    /// A file's size does not match its entry in a manifest.
+    #[error("the file has {} bytes, but the manifest says {listed}", size_or_more(*found))]
     #[non_exhaustive]
     WrongSize {
-        /// Its size, or `None` for a stream that was not read to its end.
+        /// The file's size, or `None` if it is a stream that is longer than listed.
         found: Option<u64>,
         /// The size in the manifest.
         listed: u64,
     },
 
-    /// An entry is another kind of thing than the manifest says, or a link to somewhere else.
+    /// An entry has a different type than the manifest says, or is a symlink with a different target.
     #[error("{0}")]
     WrongEntry(String),
 
-    /// A folder has an entry that its manifest lacks.
-    #[error("it was added: the manifest does not list it")]
+    /// A folder contains an entry that is not in its manifest.
+    #[error("not in the manifest (added after signing)")]
     Added,
 
-    /// A folder lacks an entry of its manifest.
-    #[error("it was removed: the manifest lists it")]
+    /// An entry of the manifest is missing from the folder.
+    #[error("in the manifest, but missing (removed after signing)")]
     Removed,
 
     /// A signed list has no entry for a file.
-    #[error("it is not listed")]
+    #[error("not in the signed list")]
     Unlisted,
 
-    /// Several entries of a signed list could be meant. These are their paths, or the first hundred.
-    #[error("it could be any of the entries {}", list(&.0.iter().map(|path| String::from_utf8_lossy(path)).collect::<Vec<_>>()))]
+    /// Several entries of a signed list could match the file. This holds up to 100 of their paths.
+    #[error("several entries match this file: {}", list_of_paths(.0))]
     AmbiguousEntry(Vec<Vec<u8>>),
 
-    /// Another error, and the file that it is about.
+    /// An error about one file. Most errors from [`files`](crate::files) have this form.
     #[error("{}: {cause}{}", path.display(), after_semicolon(hint))]
     #[non_exhaustive]
     InFile {
         /// The file.
         path: PathBuf,
         /// What is wrong with it.
-        #[source]
         cause: Box<Error>,
-        /// The likely slip behind it.
+        /// The likely reason, or what to do about it.
         hint: Option<String>,
     },
 
-    /// Another error, and the line of a policy that it is about.
+    /// An error on one line of a policy file.
     #[error("line {line}: {cause}")]
     #[non_exhaustive]
     AtLine {
@@ -205,23 +216,23 @@ pub enum Error {
     #[error("{0}")]
     UnknownAlgorithm(String),
 
-    /// The algorithm does not offer what was asked for.
+    /// The algorithm or the input does not support this operation.
     #[error("{0}")]
     Unsupported(String),
 
-    /// A packed key has the wrong length, or values that no honest key has.
+    /// A key has the wrong length, or contains values that a correctly generated key cannot have.
     #[error("{0}")]
     InvalidKey(String),
 
-    /// A name, comment, time or passphrase cannot be used.
+    /// An argument, such as a name, comment, time or passphrase, is not valid.
     #[error("{0}")]
     InvalidArgument(String),
 
-    /// A file or message does not follow its format.
+    /// A file or message is not in the expected format.
     #[error("{0}")]
     Malformed(String),
 
-    /// A file holds one kind of thing where another is needed.
+    /// A file contains the wrong kind of block, such as a public key where a secret key is needed.
     #[error("this is a {found}, but a {needed} is needed")]
     #[non_exhaustive]
     WrongKind {
@@ -232,73 +243,74 @@ pub enum Error {
     },
 
     /// A file's format version or algorithm is unknown to this release.
-    #[error("{0} is unknown here; a newer release of qtesla may read it")]
+    #[error("{0} is not supported; a newer release of qtesla may be able to read it")]
     NewerFormat(String),
 
-    /// An input is past one of the limits of `docs/formats.md`.
+    /// An input exceeds one of the limits in `docs/formats.md`.
     #[error("{0}")]
     PastLimit(String),
 
-    /// The secret key is protected, and no passphrase was given.
-    #[error("the secret key needs its passphrase")]
+    /// The secret key is encrypted, and no passphrase was given.
+    #[error("the secret key is encrypted, and no passphrase was given")]
     PassphraseRequired,
 
-    /// The secret key did not decrypt.
+    /// The secret key could not be decrypted.
     #[error("wrong passphrase, or the key was altered")]
     WrongPassphrase,
 
-    /// A new signature did not verify, which points to a fault in the machine.
-    #[error("the new signature failed its own check and was discarded; this machine may be faulty")]
+    /// A new signature did not verify, which suggests a hardware fault.
+    #[error("the new signature failed its own check and was discarded; check this machine for faulty hardware")]
     Fault,
 
     /// A regular file grew or shrank while it was read.
-    #[error("its size changed while it was being read")]
+    #[error("the file's size changed while it was being read")]
     SizeChanged,
 
     /// A regular file was written to while it was read, and kept its size.
-    #[error("it was changed while it was being read")]
+    #[error("the file was changed while it was being read")]
     ContentChanged,
 
-    /// A file got other content between being read and its signature being written.
-    #[error("it was changed while it was being signed, so the signature was not written")]
+    /// A file was changed after it was read, and before its signature was written.
+    #[error("the file was changed while it was being signed, so the signature was not written")]
     ChangedWhileSigning,
 
     /// The source of random bytes failed.
-    #[error("no random bytes are to be had: {0}")]
+    #[error("the system's random source failed: {0}")]
     Randomness(String),
 
     /// Reading failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),
 
-    /// Writing failed, or was refused because something would be lost.
+    /// Writing failed, or was refused because it would have destroyed other data.
     #[error(transparent)]
     Unwritable(std::io::Error),
 
-    /// A folder is not as its manifest says.
-    #[error("{} against {}", entries_fail(differences.len()), manifest.display())]
+    /// A folder does not match its manifest.
+    #[error("{} from {}", entries_differ(differences.len()), manifest.display())]
     #[non_exhaustive]
     Differs {
-        /// Where the manifest is.
+        /// The path of the manifest.
         manifest: PathBuf,
-        /// Each entry that fails, in the order of their paths.
+        /// Each entry that differs, sorted by path.
         differences: Vec<Difference>,
     },
 
-    /// An [external](crate::files::FileSigner::external) signer failed, now or before, or gave no valid signature.
+    /// An [external](crate::files::FileSigner::external) signer failed, now or earlier, or did not return a
+    /// valid signature.
     #[error("{0}")]
     Signer(String),
 }
 
-/// An entry of a folder that is not as the manifest says, or that could not be read.
+/// An entry of a folder that does not match the manifest, or that could not be read.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Difference {
-    /// Its path within the folder, with `/` between the components.
+    /// The entry's path within the folder, with `/` as the separator.
     pub path: Vec<u8>,
     /// What is wrong with it.
     pub cause: Error,
-    /// The likely slip behind it.
+    /// The likely reason, such as changed line endings.
     pub hint: Option<String>,
 }
 
@@ -310,12 +322,14 @@ impl Difference {
 }
 
 impl Error {
-    /// Whether everything could be read, and the verdict is that it does not verify.
+    /// Whether verification ran and failed. Other errors mean that something prevented the check, such as a
+    /// missing file.
     pub fn is_rejection(&self) -> bool {
         Code::of(self).is_rejection()
     }
 
-    /// The [word](Code::word) of its [`Code`], such as `changed` or `missing`. Later releases may add words.
+    /// The name of the error's [`Code`], such as `changed` or `missing`. To match on it, prefer
+    /// [`Code::of`].
     pub fn code(&self) -> &'static str {
         Code::of(self).word()
     }
@@ -345,7 +359,7 @@ impl Error {
     }
 
     pub(crate) fn past_limit(what: &str, limit: impl fmt::Display) -> Self {
-        Self::PastLimit(format!("{what} is past the limit of {limit}"))
+        Self::PastLimit(format!("{what} exceeds the limit of {limit}"))
     }
 }
 

@@ -1,14 +1,20 @@
-//! Signing and verifying files and folders as the `qtesla` command does. `docs/formats.md` has the bytes.
+//! Sign and verify files and folders, as the `qtesla` command does.
 //!
-//! | For | In one call | With every option |
+//! Verifying starts with [`TrustedKeys`], and signing with [`FileSigner`].
+//!
+//! | To do this | In one call | With every option |
 //! |---|---|---|
-//! | signing a file or folder | [`FileSigner::sign_path`] | [`PathSigner`] |
-//! | verifying one | [`TrustedKeys::verify_path`] | [`PathVerifier`] |
-//! | one download, against a signed manifest | [`TrustedKeys::verify_download`] | [`VerifiedList`] |
-//! | listing a folder without a key | [`Folder::manifest`] | [`Writer::write_manifest_of`], [`Merger`] |
-//! | signing with a key that is elsewhere | [`FileSigner::external`] | |
+//! | Verify a file or folder | [`TrustedKeys::verify_path`] | [`PathVerifier`] |
+//! | Verify a downloaded file against a signed manifest | [`TrustedKeys::verify_download`] | [`PathVerifier::manifest`] |
+//! | Verify a download while it arrives | [`TrustedKeys::verify_manifest`], then [`VerifiedEntry::check`] | |
+//! | Sign a file or folder | [`FileSigner::sign_path`] | [`PathSigner`] |
+//! | Sign with a key in a hardware token or a key service | [`FileSigner::external`] | |
 //!
-//! Content that is not on a disk goes by its digest. A digest has no name, so the policy gives it:
+//! Most programs need only the types on this page. [`parts`] has digests, key files and unverified lists, and
+//! [`plumbing`] has the command's file handling. `docs/formats.md` describes the file formats.
+//!
+//! Content that is not on disk is signed and verified by its digest. A digest has no file name, so
+//! the policy must say which name to expect:
 //!
 //! ```
 //! use qtesla::files::{Claims, ExpectedName, FileDigest, FileSigner, Policy, SignatureFile, TrustedKeys};
@@ -37,15 +43,37 @@ pub(crate) mod trust;
 pub(crate) mod verify;
 mod warning;
 
-pub use disk::{Companion, Contents, FileStamp, Limit, Notice, Output, Place, Writer, pause_writing};
 pub use folder::Folder;
-pub use format::{Claims, MAX_FILE_BYTES, PublicKeyFile, SecretKeyFile, SignatureFile, Summary, inspect};
-pub use hashing::schedule::{Sharing, for_each_file};
-pub use hashing::{Digester, FileDigest, Progress, Progress as FolderProgress};
-pub use lists::{ChecksumEntry, ChecksumList, ListedFile, Listing, MAX_LIST_BYTES, Manifest, Merger};
+pub use format::Claims;
+#[doc(no_inline)]
+pub use parts::*;
+#[doc(no_inline)]
+pub use plumbing::*;
 pub use sign::{FileSigner, PathSigner, Signed};
-pub use trust::{ExpectedName, Policy, TrustedKeys, Verified};
-pub use verify::{PathVerifier, Verdict, VerifiedEntry, VerifiedList, VerifiedManifest};
-pub use warning::{Concern, Warning, Warnings};
+pub use trust::{Policy, TrustedKeys, Verified};
+pub use verify::{PathVerifier, Verdict, VerifiedEntry, VerifiedList};
+pub use warning::Warnings;
 
-pub use crate::error::Difference;
+/// The parts that signing and verifying are built from: digests, key and signature files, lists, and the
+/// details of a result.
+///
+/// Parsing a file here does not verify it. Each item is also available directly in [`files`](crate::files).
+pub mod parts {
+    pub use crate::error::Difference;
+    pub use crate::files::format::{MAX_FILE_BYTES, PublicKeyFile, SecretKeyFile, SignatureFile, Summary, inspect};
+    pub use crate::files::hashing::{Digester, FileDigest};
+    pub use crate::files::lists::{ChecksumEntry, ChecksumList, ListedFile, Listing, MAX_LIST_BYTES, Manifest, Merger};
+    pub use crate::files::trust::ExpectedName;
+    pub use crate::files::verify::VerifiedManifest;
+    pub use crate::files::warning::{Concern, Warning};
+}
+
+/// Low-level file handling: pipes and standard streams, atomic writes, progress, and work on many files.
+///
+/// You need this only to build a tool like the `qtesla` command. Each item is also available directly in
+/// [`files`](crate::files).
+pub mod plumbing {
+    pub use crate::files::disk::{Companion, Contents, FileStamp, Limit, Notice, Output, Place, Writer, pause_writing};
+    pub use crate::files::hashing::schedule::{Sharing, for_each_file};
+    pub use crate::files::hashing::{Progress, Progress as FolderProgress};
+}

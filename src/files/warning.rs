@@ -1,57 +1,57 @@
-//! What went through, but is probably not what was meant.
+//! Warnings about things that worked, but are probably not what the user intended.
 
 use std::fmt::{self, Display};
 use std::path::Path;
 
 use crate::KeyName;
 
-/// A kind of [`Warning`].
+/// The kind of a [`Warning`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Concern {
-    /// Another key's signature was replaced.
+    /// Another key's signature was overwritten.
     DroppedSignature,
     /// A signature no longer verified, and was removed.
     StaleSignature,
-    /// The signature of a file with another name was replaced.
+    /// The signature of a file with a different name was overwritten.
     ReplacedSignature,
-    /// A signature was appended for a folder whose manifest was gone.
+    /// A signature was appended for a folder whose manifest was missing.
     NothingToCompare,
-    /// A manifest was replaced, and its signature was not.
+    /// A manifest was rewritten, so its signature is out of date.
     OutdatedSignature,
-    /// A manifest was written beside a signature that had none.
+    /// A new manifest was written next to an older signature.
     EarlierSignature,
-    /// A signature inside a folder is neither listed nor the one that was written.
+    /// A folder contains an old signature that is not in its manifest.
     StraySignature,
     /// A secret key was signed.
     SecretKey,
-    /// A link leads out of its folder.
+    /// A symlink points outside its folder.
     OutsideLink,
-    /// A trusted key's fingerprint stands in a list of revoked keys, but not where it counts.
+    /// A revocation list mentions a trusted key in a reason or a comment, which does not revoke it.
     NotRevoked,
-    /// The file system did not give a secret's file its mode.
+    /// The file system could not restrict the permissions of a secret file.
     LooseMode,
-    /// A secret's file had a second name, which still holds it.
+    /// A secret file had a second hard link, which still contains the secret.
     OtherHardLink,
-    /// A folder holds what Git or a file manager keeps for itself.
+    /// A folder contains metadata from Git or a file manager, such as `.DS_Store`.
     Clutter,
-    /// Two names are one on some file systems.
+    /// Two names would collide on some file systems.
     SimilarNames,
-    /// GitHub would change a name.
+    /// GitHub would rename a file when it is uploaded to a release.
     RenamedByGitHub,
     /// A signature has no name.
     Nameless,
     /// A signature file was signed.
     SignatureItself,
-    /// A file that is named as a manifest is not one.
+    /// A signed `.manifest` file is not a valid manifest.
     MalformedManifest,
-    /// A manifest was verified, and not its files.
+    /// A manifest was verified, but the files that it lists were not.
     ManifestAlone,
-    /// A checksum list was verified, and not its files.
+    /// A checksum list was verified, but the files that it lists were not.
     ChecksumsAlone,
-    /// Entries that the manifest does not list were passed over, as was asked.
+    /// Excluded entries were skipped, as requested.
     Excluded,
-    /// Entries that are missing were passed over, as was asked.
+    /// Missing entries were skipped, as requested.
     Missing,
     /// A signature was written inside a folder whose manifest does not list it.
     OutdatedManifest,
@@ -64,7 +64,8 @@ pub enum Concern {
 }
 
 impl Concern {
-    /// Whether it is only advice: nothing was lost or exposed, and nothing passed unasked.
+    /// Whether the warning is only advice, and safe to hide. Other warnings mean that data was lost or
+    /// exposed, or that a result may mislead.
     pub fn is_advice(self) -> bool {
         use Concern::*;
         match self {
@@ -77,48 +78,9 @@ impl Concern {
             ManifestAlone | ChecksumsAlone | Excluded | Missing | DifferentComment => true,
         }
     }
-
-    /// What stands before the example, and after it.
-    fn wording(self) -> (&'static str, &'static str) {
-        match self {
-            Self::DroppedSignature => ("another key's signature is gone from", ""),
-            Self::StaleSignature => ("no longer verified, and is gone from", ""),
-            Self::ReplacedSignature => ("the signature of another file is gone:", ""),
-            Self::NothingToCompare => {
-                ("there was no manifest to compare with, so the earlier signers may never have seen", "")
-            }
-            Self::OutdatedSignature => ("the manifest has changed, so its signature no longer fits:", ""),
-            Self::EarlierSignature => ("a signature is older than its manifest, and may no longer fit:", ""),
-            Self::StraySignature => ("another signature is in use, so verifying will find", " added"),
-            Self::SecretKey => ("there is a secret key in", "; do not publish that"),
-            Self::OutsideLink => ("what a link leads to outside the folder is not signed:", ""),
-            Self::NotRevoked => ("a key stands in the list, but is not revoked, since it does not start a line:", ""),
-            Self::LooseMode => ("this file system left", ""),
-            Self::OtherHardLink => ("another hard link still holds the secret of", ""),
-            Self::Clutter => ("the folder will not verify elsewhere, since copies drop or change", ""),
-            Self::SimilarNames => (
-                "the folder will not verify elsewhere, where names that differ only in case or Unicode form are one:",
-                "",
-            ),
-            Self::RenamedByGitHub => (
-                "GitHub would rename",
-                " in a release, and a renamed file will not verify; letters, digits and .-_+ are safe",
-            ),
-            Self::Nameless => ("the signature has no name, so it will fit a file of any name:", ""),
-            Self::SignatureItself => ("a file looks like a signature itself:", ""),
-            Self::MalformedManifest => ("nothing will verify against the malformed manifest", ""),
-            Self::ManifestAlone | Self::ChecksumsAlone => ("the listed files were not checked, only the list", ""),
-            Self::Excluded => ("passed over as excluded, and not vouched for:", ""),
-            Self::OutdatedManifest => ("a file was written inside a signed folder, so", " must be signed again"),
-            Self::LfsPointer => ("a Git LFS pointer was signed, and not the real file:", ""),
-            Self::HiddenCharacter => ("a list can hide an entry from someone who reads it:", ""),
-            Self::DifferentComment => ("an earlier signature has a different comment in", ""),
-            Self::Missing => ("passed over as missing:", ""),
-        }
-    }
 }
 
-/// One [`Concern`], with an example and a count.
+/// One kind of problem, with its first occurrence and a count. It displays as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     concern: Concern,
@@ -129,17 +91,17 @@ pub struct Warning {
 }
 
 impl Warning {
-    /// Its kind.
+    /// The kind of problem.
     pub fn concern(&self) -> Concern {
         self.concern
     }
 
-    /// The first case, which is usually a path.
+    /// The first occurrence, which is usually a path.
     pub fn example(&self) -> &str {
         &self.example
     }
 
-    /// How many cases there were.
+    /// The number of occurrences.
     pub fn count(&self) -> usize {
         self.count
     }
@@ -147,34 +109,74 @@ impl Warning {
 
 impl Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (before, after) = self.concern.wording();
-        if let Some(signer) = &self.signer {
-            write!(f, "the signature by {signer} ")?;
+        use Concern::*;
+        let Self { example: first, count, .. } = self;
+        let all = if *count == 1 { first.clone() } else { format!("{first} (and {} more)", count - 1) };
+        let signer = self.signer.as_ref().map_or(String::new(), KeyName::to_string);
+        match self.concern {
+            DroppedSignature => write!(f, "another key's signature was overwritten in {all}"),
+            StaleSignature => write!(f, "the signature by {signer} no longer verified, and was removed from {all}"),
+            ReplacedSignature => write!(f, "the signature of another file was overwritten: {all}"),
+            NothingToCompare => {
+                write!(f, "{all} had no manifest to compare with, so earlier signers may have signed other content")
+            }
+            OutdatedSignature => write!(f, "the manifest has changed, so the signature {all} no longer matches it"),
+            EarlierSignature => write!(f, "the signature {all} is older than its manifest, and may not match it"),
+            StraySignature => {
+                write!(f, "the old signature {all} is inside the folder, and will fail verification as an added file")
+            }
+            SecretKey => write!(f, "{all} contains a secret key, which must not be published"),
+            OutsideLink => {
+                write!(f, "the symlink {all} points outside the folder, so its target's content is not signed")
+            }
+            NotRevoked => write!(
+                f,
+                "the key {all} is not revoked, because its fingerprint does not start a line of the revocation list"
+            ),
+            LooseMode => write!(f, "the file system could not restrict access to {all}"),
+            OtherHardLink => write!(f, "another hard link to {all} still contains the secret"),
+            Clutter => write!(f, "{all} is often dropped or changed by copying, which fails verification"),
+            SimilarNames => write!(
+                f,
+                "{all} differ only in letter case or Unicode form, so the folder will not verify on some file systems"
+            ),
+            RenamedByGitHub => {
+                write!(f, "GitHub would rename {all} in a release, and a renamed file fails verification")
+            }
+            Nameless => write!(f, "the signature of {all} has no name, so it is valid for this content under any name"),
+            SignatureItself => write!(f, "{all} was signed, but looks like a signature itself"),
+            MalformedManifest => write!(f, "nothing will verify against the malformed manifest {all}"),
+            ManifestAlone | ChecksumsAlone => {
+                write!(f, "only the list {all} was verified, not the files that it lists")
+            }
+            Excluded if *count == 1 => write!(f, "skipped 1 excluded entry, which was not verified ({first})"),
+            Excluded => write!(f, "skipped {count} excluded entries, which were not verified (first: {first})"),
+            Missing if *count == 1 => write!(f, "skipped 1 missing entry ({first})"),
+            Missing => write!(f, "skipped {count} missing entries (first: {first})"),
+            OutdatedManifest => write!(f, "a file was written inside a signed folder, so {all} must be signed again"),
+            LfsPointer => write!(f, "{all} is a Git LFS pointer instead of the real file"),
+            HiddenCharacter => write!(f, "{all}, which can hide an entry from someone who reads the list"),
+            DifferentComment => write!(f, "an earlier signature has a different comment in {all}"),
         }
-        write!(f, "{before} {}", self.example)?;
-        if self.count > 1 {
-            write!(f, " and {} more", self.count - 1)?;
-        }
-        f.write_str(after)
     }
 }
 
-/// Warnings, one for each kind however many cases there are.
+/// The warnings from signing or verifying. Problems of the same kind are combined into one [`Warning`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Warnings(Vec<Warning>);
 
 impl Warnings {
-    /// Each, in the order of its first case.
+    /// Returns each warning, in the order in which they first occurred.
     pub fn iter(&self) -> impl Iterator<Item = &Warning> {
         self.0.iter()
     }
 
-    /// How many cases of this kind there were.
+    /// The number of occurrences of this kind of problem.
     pub fn count_of(&self, concern: Concern) -> usize {
         self.iter().filter(|warning| warning.concern == concern).map(Warning::count).sum()
     }
 
-    /// Counts the cases of `other` too.
+    /// Adds the warnings of `other`.
     pub fn merge(&mut self, other: Self) {
         for Warning { concern, signer, example, count } in other.0 {
             self.count(concern, signer, example, count);

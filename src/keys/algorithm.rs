@@ -15,9 +15,9 @@ fn schemes() -> impl Iterator<Item = &'static dyn Scheme> {
     qtesla.chain(tesla_sharp).chain(tesla).chain(ml_dsa::ALL)
 }
 
-/// A parameter set of a signature scheme, alone or paired with Ed25519.
+/// A signature algorithm: a parameter set, optionally combined with Ed25519. The default is qTESLA-p-III.
 ///
-/// Parsing ignores letter case, dashes and underscores, and `qTESLA-` may be left out. The default is qTESLA-p-III.
+/// Parsing ignores letter case, dashes and underscores, and you can leave out `qTESLA-`.
 ///
 /// ```
 /// let algorithm: qtesla::Algorithm = "p-i".parse()?;
@@ -32,74 +32,76 @@ pub struct Algorithm {
 }
 
 impl Algorithm {
-    /// Every parameter set, without the hybrids. Later releases may add to it.
+    /// Returns every parameter set, without the hybrids. Later releases may add more.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..schemes().count()).map(|index| Self { index, hybrid: false })
     }
 
-    /// The hybrid of this qTESLA or ML-DSA set and Ed25519, whose signatures hold one of each. It is
-    /// not the IETF's composite signature.
+    /// Returns the hybrid of this qTESLA or ML-DSA set and Ed25519. A hybrid signature contains one
+    /// signature of each, and both must be valid. This is not the IETF's composite signature format.
     ///
-    /// Each half of a *raw* signature is valid on its own, under that half of the key. The
-    /// signature of a file covers the hybrid's name, and does not come apart.
+    /// Each half of a *raw* hybrid signature is also valid on its own, for that half of the key. A file
+    /// signature covers the hybrid's name, so it cannot be split in this way.
     pub fn with_ed25519(self) -> Result<Self> {
         if !self.scheme().pairs_with_ed25519() {
             return Err(Error::Unsupported(format!(
-                "only the qTESLA and ML-DSA sets pair with Ed25519, and {self} is not one"
+                "{self} cannot be combined with Ed25519, only the qTESLA and ML-DSA sets can"
             )));
         }
         Ok(Self { hybrid: true, ..self })
     }
 
-    /// Whether Ed25519 signs too.
+    /// Whether this is a hybrid with Ed25519.
     pub fn is_hybrid(self) -> bool {
         self.hybrid
     }
 
-    /// Whether it takes a [`MessageStream`](crate::MessageStream): the qTESLA and ML-DSA sets, without
-    /// Ed25519.
+    /// Whether it can sign and verify a [`MessageStream`](crate::MessageStream). The qTESLA and ML-DSA sets
+    /// can, unless they are hybrids.
     pub fn can_stream(self) -> bool {
         self.scheme().streaming().is_some() && !self.hybrid
     }
 
-    /// The standing of the parameter set.
+    /// Whether the parameter set is current, standard, superseded, withdrawn or for research.
     pub fn status(self) -> Status {
         self.scheme().about().status
     }
 
-    /// Why the status is not [`Status::Current`] or [`Status::Standard`].
+    /// The reason to avoid this set, or `None` if it is [current](Status::Current) or a
+    /// [standard](Status::Standard).
     pub fn caution(self) -> Option<&'static str> {
         self.scheme().about().caution
     }
 
-    /// The security that the set's authors claim for the scheme, in words. For qTESLA that is λ in
-    /// the paper's Table 2, which counts quantum attacks, and not the hardness of its lattice problem.
+    /// The security level that the authors claim for the scheme, as text. For qTESLA this is λ in the
+    /// paper's Table 2, which includes quantum attacks. It is lower than the hardness of the lattice
+    /// problem.
     pub fn claimed_security(self) -> &'static str {
         self.scheme().about().claimed_security
     }
 
-    /// The set's numbers, under the names that its paper or standard gives them.
+    /// The set's numeric parameters, named as in its paper or standard.
     pub fn parameters(self) -> Vec<(&'static str, f64)> {
         self.scheme().parameters()
     }
 
-    /// The crate that computes the set, unless this one does. An [`Engine`](crate::Engine) does
-    /// not affect it, and preparing its keys gains nothing.
+    /// The crate that implements the set, or `None` if this crate does. An [`Engine`](crate::Engine) has no
+    /// effect on another crate's sets, and preparing their keys saves no time.
     pub fn provider(self) -> Option<&'static str> {
         self.scheme().provider()
     }
 
-    /// The bytes in a packed public key.
+    /// The size in bytes of a raw public key.
     pub fn public_key_len(self) -> usize {
         self.scheme().sizes().public_key + usize::from(self.hybrid) * hybrid::PUBLIC_KEY_BYTES
     }
 
-    /// The bytes in a packed secret key. That of ML-DSA is its seed, and a hybrid has none.
+    /// The size in bytes of a raw secret key, which for ML-DSA is the seed. A hybrid has no raw secret key.
     pub fn secret_key_len(self) -> Option<usize> {
         (!self.hybrid).then(|| self.scheme().sizes().secret_key)
     }
 
-    /// The bytes in a packed signature.
+    /// The size in bytes of a raw signature.
     pub fn signature_len(self) -> usize {
         self.scheme().sizes().signature + usize::from(self.hybrid) * hybrid::SIGNATURE_BYTES
     }
@@ -135,12 +137,12 @@ impl Algorithm {
         }
         let fitting: Vec<_> =
             Self::all().filter(|&set| length(set) == Some(found)).map(|set| set.to_string()).collect();
-        let hint = if fitting.is_empty() { String::new() } else { format!(", which fits {}", fitting.join(" or ")) };
-        Err(Error::InvalidKey(format!("a {self} {what} has {expected} bytes, but this has {found}{hint}")))
+        let hint = if fitting.is_empty() { String::new() } else { format!(", which matches {}", fitting.join(" or ")) };
+        Err(Error::InvalidKey(format!("a {self} {what} has {expected} bytes, but this one has {found}{hint}")))
     }
 
     pub(super) fn no_packed_secret(self) -> Error {
-        Error::Unsupported(format!("{self} is a hybrid, which has no packed secret key"))
+        Error::Unsupported(format!("{self} is a hybrid, which has no raw secret key"))
     }
 }
 
@@ -169,7 +171,10 @@ impl FromStr for Algorithm {
     fn from_str(text: &str) -> Result<Self> {
         let typed = loosely(text);
         Self::all_with_hybrids().find(|algorithm| algorithm.spellings().contains(&typed)).ok_or_else(|| {
-            Error::UnknownAlgorithm(format!("unknown parameter set; the nearest are {}", nearest(&typed).join(", ")))
+            Error::UnknownAlgorithm(format!(
+                "unknown parameter set; the closest names are {}",
+                nearest(&typed).join(", ")
+            ))
         })
     }
 }

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use crate::{Error, Result};
 
-/// SHA3-256 of a public key's file body. It prints as 64 lower-case hexadecimal digits, and parses
-/// from all 64 in either case.
+/// The identifier of a public key: the SHA3-256 hash of its algorithm and bytes, as a key file stores them.
+///
+/// It displays as 64 lower-case hexadecimal digits. Parsing needs all 64, in either case.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Fingerprint(pub(crate) [u8; 32]);
 
 impl Fingerprint {
-    /// The hash itself.
+    /// The bytes of the hash.
     pub fn as_bytes(&self) -> &[u8; 32] {
         &self.0
     }
@@ -34,12 +35,12 @@ impl FromStr for Fingerprint {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let wrong = |_| Error::InvalidArgument("a fingerprint is all 64 hexadecimal digits".into());
+        let wrong = |_| Error::InvalidArgument("a fingerprint must have exactly 64 hexadecimal digits".into());
         hex::FromHex::from_hex(text.trim()).map(Self).map_err(wrong)
     }
 }
 
-/// A key as messages show it: its signer and label, if it has them, beside the start of its fingerprint.
+/// How messages name a key: the start of its fingerprint, followed by its signer and label if it has them.
 /// `{:#}` prints the whole fingerprint.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KeyName {
@@ -54,12 +55,12 @@ impl KeyName {
         self.fingerprint
     }
 
-    /// What the verifier's own files call the key. It never comes from a signature.
+    /// The key's label. It comes from your own key files, and never from a signature.
     pub fn label(&self) -> Option<&str> {
         self.label.as_deref()
     }
 
-    /// The [named signer](crate::files::TrustedKeys::add_signer) whose key it is.
+    /// The [named signer](crate::files::TrustedKeys::add_signer) that the key belongs to.
     pub fn signer(&self) -> Option<&str> {
         self.signer.as_deref()
     }

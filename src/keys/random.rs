@@ -5,15 +5,15 @@ use zeroize::Zeroizing;
 
 use crate::{Error, Result};
 
-/// What a signature's 32 random bytes are. TESLA-416 and TESLA-768 use none.
+/// Where the 32 random bytes of a signature come from. TESLA-416 and TESLA-768 use none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Randomness {
     /// New bytes from the operating system.
     #[default]
     Fresh,
-    /// Zeros, so that a key and a message always give the same signature. One fault while signing
-    /// a message again can then reveal the key.
+    /// No randomness, so the same key and message always give the same signature. A hardware fault while
+    /// signing the same message again can then reveal the key.
     Deterministic,
 }
 

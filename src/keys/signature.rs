@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-/// The bytes of a raw signature, as other qTESLA software writes them. Any bytes make one:
-/// verification judges their length with the rest.
+/// A raw signature, in the format that other qTESLA software uses. You can create one from any bytes,
+/// because the length is checked during verification.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Signature(Vec<u8>);
 
 impl Signature {
-    /// The packed signature.
+    /// The bytes of the signature.
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }

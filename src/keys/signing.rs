@@ -10,7 +10,7 @@ use crate::core::scheme::{Expansion, Signed, Signer};
 use crate::secret::{Buffer, leaving_no_trace};
 use crate::{Algorithm, Engine, Error, Fingerprint, MessageStream, Randomness, Result, Signature, VerifyingKey};
 
-/// A secret key in its packed form, with its public key. It is wiped when dropped.
+/// A secret key, together with its public key. It is wiped from memory when dropped.
 #[derive(Clone)]
 pub struct SigningKey {
     /// Kept if the algorithm's key files store seeds.
@@ -22,19 +22,19 @@ pub struct SigningKey {
 }
 
 impl SigningKey {
-    /// A new key, from the operating system's randomness.
+    /// Generates a key from the operating system's random source.
     pub fn generate(algorithm: Algorithm) -> Result<Self> {
         Ok(Self::from_seed(algorithm, &*fresh_bytes()?))
     }
 
-    /// The key that a secret, uniformly random `seed` stands for.
+    /// Derives a key from `seed`, which must be secret and uniformly random.
     ///
-    /// **One seed, one algorithm.** Keys of two sets from one seed are related, and their
-    /// deterministic signatures of one message can share a mask, which reveals the secret.
+    /// **Never use one seed for two algorithms.** The keys would be related, and their deterministic
+    /// signatures of one message can reveal the secret.
     ///
-    /// For the qTESLA sets this is the authors' pre-seed, and for ML-DSA the ξ of FIPS 204. It gives
-    /// the same key in every release.
-    /// The samplers of TESLA and TESLA# are not fixed to the last bit: store those keys themselves.
+    /// For qTESLA the seed is the authors' pre-seed, and for ML-DSA it is ξ in FIPS 204. It gives the same
+    /// key in every release. That is not guaranteed for TESLA and TESLA#, so store those keys and not their
+    /// seeds.
     pub fn from_seed(algorithm: Algorithm, seed: &[u8; 32]) -> Self {
         let engine = Engine::current();
         let mut keys = leaving_no_trace(|| algorithm.scheme().generate(&engine, seed));
@@ -50,13 +50,13 @@ impl SigningKey {
         }
     }
 
-    /// Reads a packed secret key, and refuses one that is inconsistent or that signing would leak.
+    /// Parses a raw secret key. Fails if the key is inconsistent, or if signing with it would leak it.
     pub fn from_bytes(algorithm: Algorithm, packed: &[u8]) -> Result<Self> {
         algorithm.check_key_length("secret key", packed.len(), Algorithm::secret_key_len)?;
         if let Some(seed) = packed.first_chunk().filter(|_| algorithm.scheme().secret_is_seed()) {
             return Ok(Self::from_seed(algorithm, seed));
         }
-        let invalid = |flaw| Error::InvalidKey(format!("this is no valid {algorithm} secret key: {flaw}"));
+        let invalid = |flaw| Error::InvalidKey(format!("this is not a valid {algorithm} secret key: {flaw}"));
         let checked = leaving_no_trace(|| algorithm.scheme().public_key_of(&Engine::current(), packed));
         let (public, expansion) = checked.map_err(invalid)?;
         Ok(Self {
@@ -68,7 +68,7 @@ impl SigningKey {
         })
     }
 
-    /// The packed secret key. That of ML-DSA is its seed, and a hybrid has none.
+    /// Returns the raw secret key, which for ML-DSA is the seed. Fails for a hybrid key.
     pub fn to_bytes(&self) -> Result<Zeroizing<Vec<u8>>> {
         if self.algorithm().is_hybrid() {
             return Err(self.algorithm().no_packed_secret());
@@ -100,7 +100,8 @@ impl SigningKey {
         Ok(joined(lattice, self.ed25519(&engine).as_ref(), &message))
     }
 
-    /// Does the work that every signature with this key shares.
+    /// Precomputes what all signatures with this key have in common, so that signing many messages is
+    /// faster.
     pub fn prepare(&self) -> PreparedSigningKey {
         let (algorithm, engine) = (self.algorithm(), Engine::current());
         PreparedSigningKey {
@@ -129,7 +130,8 @@ impl SigningKey {
     }
 }
 
-/// A secret key that is expanded for signing. Threads may share it. It is wiped when dropped.
+/// A secret key that is prepared for signing many messages. Threads can share it. It is wiped from memory
+/// when dropped.
 ///
 /// ```
 /// use qtesla::{Algorithm, Randomness, SigningKey};
@@ -154,19 +156,19 @@ impl PreparedSigningKey {
         self.algorithm
     }
 
-    /// Signs a raw message. One that starts with `qtesla file signature` and a zero byte is
-    /// refused, since its signature could be turned into that of a file.
+    /// Signs a raw message. Fails if the message starts with `qtesla file signature` and a zero byte,
+    /// because its signature could then pass as a file signature.
     pub fn sign(&self, message: &[u8], randomness: Randomness) -> Result<Signature> {
         self.sign_raw(message, &*randomness.coins()?)
     }
 
-    /// The same for a message that came in pieces.
+    /// Like [`sign`](Self::sign), for a message that arrived in pieces.
     pub fn sign_stream(&self, message: MessageStream, randomness: Randomness) -> Result<Signature> {
         Ok(self.sign_message(&Engine::current(), &message.finish(self.algorithm)?, &*randomness.coins()?))
     }
 
-    /// How many attempts the [deterministic](Randomness::Deterministic) signature of `message`
-    /// takes, for benchmarks. It is `None` if the scheme does not tell.
+    /// The number of attempts that the [deterministic](Randomness::Deterministic) signature of `message`
+    /// takes, for benchmarks. Returns `None` for ML-DSA, which does not report it.
     pub fn attempts_for(&self, message: &[u8]) -> Option<usize> {
         let engine = Engine::current();
         let message = Message::any(self.algorithm, engine.kernels, message);

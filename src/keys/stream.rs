@@ -11,10 +11,10 @@ use crate::{Algorithm, Engine, Error, Result};
 
 const MOST_KEPT_BYTES: usize = 256 << 20;
 
-/// A raw message that arrives in pieces. Its signatures are those of the whole message. It also
-/// implements [`io::Write`].
+/// A raw message that arrives in pieces. Its signature is the same as for the whole message. It implements
+/// [`io::Write`].
 ///
-/// For qTESLA it takes constant memory. For ML-DSA it keeps the message, and fails past 256 MiB.
+/// For qTESLA it uses constant memory. For ML-DSA it keeps the whole message, up to a limit of 256 MiB.
 ///
 /// ```
 /// use qtesla::{Algorithm, MessageStream, Randomness, SigningKey};
@@ -48,7 +48,7 @@ enum Content {
 }
 
 impl MessageStream {
-    /// Starts an empty message. It fails unless [`Algorithm::can_stream`].
+    /// Starts an empty message. Fails unless the algorithm [can stream](Algorithm::can_stream).
     pub fn new(algorithm: Algorithm) -> Result<Self> {
         let content = match algorithm.scheme().streaming().filter(|_| algorithm.can_stream()) {
             Some(Streaming::Hashed(prehash)) => {
@@ -57,7 +57,7 @@ impl MessageStream {
             }
             Some(Streaming::InMemory) => Content::Kept(Arc::default()),
             None => {
-                let cause = format!("{algorithm} has no raw mode; only qTESLA and ML-DSA sets without Ed25519 do");
+                let cause = format!("{algorithm} has no raw mode; use a qTESLA or ML-DSA key without Ed25519");
                 return Err(Error::Unsupported(cause));
             }
         };
@@ -89,7 +89,7 @@ impl MessageStream {
     pub(super) fn finish(&self, algorithm: Algorithm) -> Result<Message<'_>> {
         if algorithm != self.algorithm {
             return Err(Error::InvalidArgument(format!(
-                "a stream for {} does not suit a {algorithm} key",
+                "a stream for {} cannot be used with a {algorithm} key",
                 self.algorithm
             )));
         }
@@ -110,7 +110,7 @@ impl MessageStream {
 
     fn too_long(&self) -> Error {
         let what = format!("a raw {} message is held in memory, and this one", self.algorithm);
-        Error::past_limit(&what, "256 MiB, or of the memory at hand")
+        Error::past_limit(&what, "256 MiB, or the available memory")
     }
 }
 

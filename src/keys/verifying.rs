@@ -11,7 +11,7 @@ use crate::core::xof::{Sponge, Strength};
 use crate::encoding::fields;
 use crate::{Algorithm, Engine, Error, Fingerprint, MessageStream, Result, Signature};
 
-/// A public key in its packed form.
+/// A public key. To verify files, add it to [`TrustedKeys`](crate::files::TrustedKeys).
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct VerifyingKey {
     algorithm: Algorithm,
@@ -19,11 +19,11 @@ pub struct VerifyingKey {
 }
 
 impl VerifyingKey {
-    /// Reads a packed public key, and refuses one with a value out of range.
+    /// Parses a raw public key. Fails if a value is out of range.
     pub fn from_bytes(algorithm: Algorithm, packed: &[u8]) -> Result<Self> {
         algorithm.check_key_length("public key", packed.len(), |set| Some(set.public_key_len()))?;
         let key = Self::trusting(algorithm, packed.to_vec());
-        let invalid = |flaw| Error::InvalidKey(format!("this is no valid {algorithm} public key: {flaw}"));
+        let invalid = |flaw| Error::InvalidKey(format!("this is not a valid {algorithm} public key: {flaw}"));
         let (lattice, ed25519) = key.halves();
         algorithm.scheme().check_public_key(&Engine::current(), lattice).map_err(invalid)?;
         if algorithm.is_hybrid() && !hybrid::is_valid_key(ed25519) {
@@ -37,7 +37,7 @@ impl VerifyingKey {
         Self { algorithm, packed }
     }
 
-    /// The packed public key.
+    /// The bytes of the raw public key.
     pub fn as_bytes(&self) -> &[u8] {
         &self.packed
     }
@@ -85,7 +85,8 @@ impl VerifyingKey {
         })
     }
 
-    /// Does the work that every verification with this key shares.
+    /// Precomputes what all verifications with this key have in common, so that verifying many messages is
+    /// faster.
     pub fn prepare(&self) -> PreparedVerifyingKey {
         self.prepared_with(self.algorithm.scheme().verifier(&Engine::current(), self.halves().0))
     }
@@ -127,7 +128,7 @@ impl<'a> Fingerprinting<'a> {
     }
 }
 
-/// A public key that is expanded for verifying. Threads may share it.
+/// A public key that is prepared for verifying many messages. Threads can share it.
 pub struct PreparedVerifyingKey {
     algorithm: Algorithm,
     lattice: Box<dyn Verifier>,
@@ -140,14 +141,14 @@ impl PreparedVerifyingKey {
         self.algorithm
     }
 
-    /// Checks the signature of a raw message. One that starts with `qtesla file signature` and a
-    /// zero byte is refused, so that a file's signature cannot pass as a raw one.
+    /// Verifies the signature of a raw message. Fails if the message starts with `qtesla file signature`
+    /// and a zero byte, so that a file signature cannot pass as a raw one.
     pub fn verify(&self, message: &[u8], signature: &Signature) -> Result<()> {
         let engine = Engine::current();
         self.verify_message(&engine, &Message::raw(self.algorithm, engine.kernels, message)?, signature.as_bytes())
     }
 
-    /// The same for a message that came in pieces.
+    /// Like [`verify`](Self::verify), for a message that arrived in pieces.
     pub fn verify_stream(&self, message: MessageStream, signature: &Signature) -> Result<()> {
         self.verify_message(&Engine::current(), &message.finish(self.algorithm)?, signature.as_bytes())
     }

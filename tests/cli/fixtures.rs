@@ -33,3 +33,12 @@ fn manifest_of_format_1_still_verifies_and_is_still_what_is_written() {
            touch -- ' both ' '#1' 'a -> b' 'back\slash' $'new\nline' $'caf\xe9' $'\xe2\x80\xaetxt.exe' .hidden");
     s.ok("qtesla verify -p p-I.pub --comment 'manifest 1' dist; qtesla sign -k p-I.key --manifest new dist; cmp new dist.manifest");
 }
+
+#[test]
+fn first_policy_and_ml_dsa_keys_still_work() {
+    let s = Sandbox::empty();
+    s.ok("cp -R $ROOT/tests/fixtures/policy-v1/* .; for key in keys/*.key; do qtesla pubkey -k $key | cmp - ${key%key}pub; done");
+    let verify = "qtesla verify --json --policy policy.toml message.txt";
+    assert_eq!(s.ok(verify).json()[0]["signatures"].as_array().unwrap().len(), 2, "the third key is revoked");
+    assert_eq!(s.run(&format!("rm keys/ML-DSA-44.pub; {verify}")).codes(), ["message.txt:threshold"]);
+}

@@ -82,7 +82,7 @@ fn json_has_every_field_and_null_for_what_is_absent() {
     let lines = s.run("qtesla verify --json -p k.pub a b").exits(1).json();
     let signature = json!({
         "algorithm": "qTESLA-p-III", "fingerprint": s.fingerprint("k.pub"), "time": "9999-12-31T23:59:59Z", "name": "a", "comment": null,
-        "label": "k.pub", "status": "current"
+        "label": "k.pub", "signer": null, "status": "current"
     });
     assert_eq!(
         lines[0],

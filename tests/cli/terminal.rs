@@ -169,12 +169,15 @@ fn progress_shows_on_a_terminal_while_work_lasts() {
 #[test]
 fn terminal_is_told_what_was_written_and_a_script_is_not() {
     let s = Sandbox::with_folder();
+    let listed =
+        format!("dist.manifest (5 entries, 23.35 KiB, SHA-256 {})", &s.ok("sha256sum dist.manifest").stdout[..64]);
     for (command, told) in [
-        ("keygen --hybrid -o new", "Wrote new.key, which stays secret, and new.pub\r\n"),
+        ("keygen --hybrid -o new", "Wrote new.key (keep it secret) and new.pub\r\n"),
         ("sign -k k.key a", "Wrote a.qsig\r\n"),
-        ("sign -k k.key a b dist", "Wrote 3 signatures, first a.qsig\r\n"),
-        ("sign -k k.key dist", "Wrote dist.manifest (5 entries, 23.35 KiB) and dist.manifest.qsig\r\n"),
-        ("sign -k k.key --append dist", "Wrote dist.manifest.qsig for dist.manifest (5 entries, 23.35 KiB)\r\n"),
+        ("sign -k k.key a b", "Wrote 2 signatures (first: a.qsig)\r\n"),
+        ("sign -k k.key dist", &format!("Wrote {listed} and dist.manifest.qsig\r\n")),
+        ("sign -k k.key --append dist", &format!("Wrote dist.manifest.qsig for {listed}\r\n")),
+        ("sign -k k.key dist.manifest", &format!("Wrote dist.manifest.qsig for {listed}\r\n")),
     ] {
         let screen = Terminal::run(&s, &format!("qtesla {command} > /dev/null")).exits(0);
         assert!(screen.ends_with(told), "{screen:?}");

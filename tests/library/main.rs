@@ -6,8 +6,12 @@ mod folders;
 mod keys;
 mod ml_dsa;
 mod properties;
+#[cfg(feature = "policy")]
+mod signers;
 mod threads;
 mod trust;
+#[cfg(feature = "policy")]
+mod updating;
 
 use qtesla::SigningKey;
 

@@ -4,14 +4,14 @@ use clap_complete::Shell;
 use crate::cli::failure::Outcome;
 use crate::cli::terminal::print;
 
-/// Print a completion script for a shell
+/// Print a shell completion script
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   qtesla completions bash > ~/.local/share/bash-completion/completions/qtesla
   qtesla completions fish > ~/.config/fish/completions/qtesla.fish")]
 pub struct Completions {
-    /// The shell to write it for
+    /// The shell that will use the script
     shell: Shell,
 }
 

@@ -13,9 +13,9 @@ use crate::cli::secrets::key_format::{Format, hex_line};
 use crate::cli::secrets::secret_key;
 use crate::cli::terminal::warnings;
 
-/// Write a key in the form that other software reads
+/// Convert a key into a format that other programs read
 ///
-/// A secret key is written without protection. Hybrid keys have no such form.
+/// A secret key is written unencrypted. Hybrid keys cannot be exported.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -26,7 +26,7 @@ pub struct Export {
     #[arg(long, default_value = "raw", ignore_case = true)]
     format: Format,
 
-    /// Write it here, or to standard output for -
+    /// Write the key to this file (- for standard output)
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
 
@@ -66,12 +66,15 @@ impl Export {
     fn is_secret(blocks: &[Summary]) -> Outcome<bool> {
         let keys: Vec<_> = blocks.iter().filter(|block| block.kind != Kind::Signature).collect();
         match &keys[..] {
-            [] => Err(Failure::trouble("it is a signature, but a key is needed")),
-            [key] if key.algorithm.is_hybrid() => {
-                Err(Failure::trouble("it is a hybrid key, which no other software reads"))
-            }
+            [] => Err(Failure::malformed("this is a signature, but a key is needed")),
+            [key] if key.algorithm.is_hybrid() => Err(Failure::malformed(
+                "this is a hybrid key, which cannot be exported because no other software reads it",
+            )),
             [key] => Ok(key.kind == Kind::SecretKey),
-            _ => Err(Failure::trouble(format_args!("it holds {} keys, but one is needed", keys.len()))),
+            _ => Err(Failure::malformed(format_args!(
+                "the file contains {} keys, but exactly one is needed",
+                keys.len()
+            ))),
         }
     }
 }

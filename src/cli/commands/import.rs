@@ -12,25 +12,25 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::secrets::key_format::Format;
 use crate::cli::secrets::{passphrase, secret_key};
 
-/// Make key files out of another program's key, and print its fingerprint
+/// Convert another program's key into qtesla key files
 ///
-/// Writes NAME.pub and, from a secret key, NAME.key. A key that is out of range or inconsistent is
-/// refused.
+/// Writes NAME.pub, and also NAME.key if the input is a secret key. Prints the key's fingerprint. A key
+/// that is inconsistent, or has values out of range, is refused.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   qtesla import -a p-I -o theirs public.bin
   qtesla import -o java private.pem")]
 pub struct Import {
-    /// The format to read; der and pem each accept both [default: raw, DER, PEM or base64, as detected]
+    /// The input format; der and pem each accept both [default: detect raw, DER, PEM or base64]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
 
-    /// The key's parameter set [default: qTESLA-p-III, or what the DER says]
+    /// The key's parameter set [default: qTESLA-p-III, or the set named in DER or PEM]
     #[arg(short, long, value_name = "SET")]
     algorithm: Option<Algorithm>,
 
-    /// The name of the files to write, without their endings
+    /// Write NAME.pub, and NAME.key for a secret key
     #[arg(short, long, value_name = "NAME")]
     output: PathBuf,
 
@@ -51,7 +51,7 @@ enum Key {
 impl Import {
     pub fn run(self, context: &Context) -> Outcome {
         if self.algorithm.is_some_and(Algorithm::is_hybrid) {
-            return Err(Failure::usage("a hybrid key has no packed form to import"));
+            return Err(Failure::usage("a hybrid key cannot be imported, because it has no raw format"));
         }
         let files = KeyPairFiles::named(&self.output)?;
         secret_key::forbid_core_dumps()?;
@@ -64,7 +64,7 @@ impl Import {
         let writer = writer(context.passphrase_file.iter().chain([&self.file]));
         match key {
             Key::Public(_) if self.encrypt => {
-                Err(Failure::usage("--encrypt is for secret keys, and this is a public key"))
+                Err(Failure::usage("--encrypt is for secret keys, but this is a public key"))
             }
             Key::Public(key) => files.write_public(&key, &writer),
             Key::Secret(key) => {
@@ -83,9 +83,9 @@ impl Import {
         match Form::of(bytes) {
             Form::Pem => self.decode(bytes),
             Form::Base64 => self.unpack_or_decode(&from_base64(bytes).ok_or_else(damaged_base64)?),
-            Form::Hex => Err(Failure::trouble("the file is in hexadecimal").with_remedy("add --format hex")),
-            Form::Json => Err(Failure::trouble("the file is JSON, not a key")
-                .with_remedy("save the key's value in a file of its own, and import that")),
+            Form::Hex => Err(Failure::malformed("the file is in hexadecimal").with_hint("add --format hex")),
+            Form::Json => Err(Failure::malformed("the file is JSON, not a key")
+                .with_hint("save the key's value in a file of its own, and import that")),
             Form::Der | Form::Text | Form::Binary => self.unpack_or_decode(bytes),
         }
     }
@@ -115,7 +115,7 @@ impl Import {
             if fitting.is_empty() { "check -a and --format".into() } else { format!("try {}", fitting.join(" or ")) };
         let cause =
             format!("the key has {length} bytes, but a {algorithm} public key has {public} and a secret key {secret}");
-        Err(Failure::trouble(cause).with_remedy(remedy))
+        Err(Failure::malformed(cause).with_hint(remedy))
     }
 
     fn decode(&self, der: &[u8]) -> Outcome<Key> {
@@ -127,7 +127,7 @@ impl Import {
         };
         match self.algorithm {
             Some(asked) if asked != algorithm => {
-                Err(Failure::trouble(format_args!("it is a {algorithm} key, not {asked}")))
+                Err(Failure::malformed(format_args!("this is a {algorithm} key, but -a asks for {asked}")))
             }
             _ => Ok(key),
         }
@@ -135,9 +135,9 @@ impl Import {
 }
 
 fn not_hexadecimal() -> Failure {
-    Failure::trouble("the file must hold only pairs of hexadecimal digits and white space")
+    Failure::malformed("the file must contain only pairs of hexadecimal digits and white space")
 }
 
 fn damaged_base64() -> Failure {
-    Failure::trouble("the file looks like base64, but characters were lost, added or changed")
+    Failure::malformed("the file looks like base64, but characters were lost, added or changed")
 }

@@ -13,7 +13,7 @@ use crate::cli::terminal::{print, warnings};
 
 /// Agree on a shared key with NewHope or JarJar
 ///
-/// These are research schemes of 2016; ML-KEM is the standard. An exchange is unauthenticated, so
+/// These are research schemes from 2016, and ML-KEM is the standard. An exchange is not authenticated, so
 /// sign its messages.
 #[derive(Args)]
 #[command(after_help = "\
@@ -35,11 +35,11 @@ enum Step {
         #[arg(short, long, value_name = "SET", default_value = "NewHope")]
         algorithm: Algorithm,
 
-        /// The file that keeps the secret until finish
+        /// Store the secret in this file, for kex finish
         #[arg(long)]
         state: PathBuf,
 
-        /// Write the offer here, or to standard output for -
+        /// Write the offer to this file (- for standard output)
         #[arg(short, long, value_name = "OFFER")]
         output: PathBuf,
     },
@@ -47,7 +47,7 @@ enum Step {
     /// Answer an offer, and print the shared key in hexadecimal
     #[command(after_help = "Examples:\n  qtesla kex accept -o answer.bin offer.bin")]
     Accept {
-        /// Write the answer here
+        /// Write the answer to this file
         #[arg(short, long, value_name = "ANSWER")]
         output: PathBuf,
 
@@ -58,7 +58,7 @@ enum Step {
     /// Print the shared key in hexadecimal, and delete the state
     #[command(after_help = "Examples:\n  qtesla kex finish --state alice.state answer.bin")]
     Finish {
-        /// The file that offer wrote; it is good for one exchange only
+        /// The file that kex offer wrote. It can be used only once
         #[arg(long)]
         state: PathBuf,
 
@@ -96,8 +96,8 @@ fn accept(offer_path: &Path, output: &Path) -> Outcome {
     let (key, answer) = FileKind::Offer.read(offer_path, |offer| {
         let Some(algorithm) = Algorithm::all().find(|set| set.offer_len() == offer.len()) else {
             let lengths: Vec<_> = Algorithm::all().map(|set| format!("{} for {set}", set.offer_len())).collect();
-            let cause = format!("it has {} bytes, but an offer has {}", offer.len(), lengths.join(" or "));
-            return Err(Failure::trouble(cause));
+            let cause = format!("the file has {} bytes, but an offer has {}", offer.len(), lengths.join(" or "));
+            return Err(Failure::malformed(cause));
         };
         warn_of(algorithm);
         Ok(kex::accept(algorithm, offer)?)

@@ -21,7 +21,8 @@ impl KeyPairFiles {
         let ends_in_name =
             name.file_name().is_some_and(|last| name.as_os_str().as_encoded_bytes().ends_with(last.as_encoded_bytes()));
         if name.as_os_str() == "-" || !ends_in_name {
-            return Err(Failure::usage("-o takes the NAME of the files NAME.key and NAME.pub, not a folder or -"));
+            return Err(Failure::usage("-o needs a name for the key files, not a folder or -")
+                .with_hint("-o release writes release.key and release.pub"));
         }
         let has_ending = name.extension().is_some_and(|ending| ending == "key" || ending == "pub");
         let stem = if has_ending { name.with_extension("") } else { name.into() };
@@ -41,7 +42,7 @@ impl KeyPairFiles {
         writer: &Writer,
     ) -> Outcome {
         let lock = || key.to_armor(passphrase.as_deref().map(String::as_str));
-        let secret = progress::during("locking the key", || context.wide_engine.run(lock))?;
+        let secret = progress::during("encrypting the key", || context.wide_engine.run(lock))?;
         let public = key.verifying_key().to_armor();
         // The secret key goes first: after a kill between the two, `pubkey` can make the other.
         let (first, second) = (Output::only_copy(&self.secret), Output::public(&self.public));
@@ -50,7 +51,7 @@ impl KeyPairFiles {
             passphrase::note_if_unused();
         }
         let (secret, public) = (Shown(self.secret.as_path()), Shown(self.public.as_path()));
-        print::on_terminal(format_args!("Wrote {secret}, which stays secret, and {public}"));
+        print::on_terminal(format_args!("Wrote {secret} (keep it secret) and {public}"));
         announce(key.verifying_key())
     }
 

@@ -10,9 +10,10 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::secrets::{passphrase, secret_key};
 use crate::cli::terminal::{print, progress};
 
-/// Make a key pair, and print its fingerprint
+/// Generate a key pair, and print its fingerprint
 ///
-/// Writes NAME.key and NAME.pub, or neither. It never overwrites a file.
+/// Writes the secret key to NAME.key and the public key to NAME.pub. It writes both or neither, and never
+/// overwrites a file.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -23,7 +24,7 @@ pub struct Keygen {
     #[arg(short, long, value_name = "SET", default_value = "qTESLA-p-III")]
     algorithm: Algorithm,
 
-    /// The name of the two files, without their endings
+    /// Write NAME.key (secret) and NAME.pub (public)
     #[arg(short, long, value_name = "NAME", default_value = "qtesla")]
     output: PathBuf,
 
@@ -44,11 +45,11 @@ impl Keygen {
         files.check_are_free(&writer)?;
         secret_key::forbid_core_dumps()?;
         let passphrase = passphrase::for_new_key(context, self.encrypt)?;
-        let key = progress::during("making the key", || SigningKey::generate(algorithm))?;
+        let key = progress::during("generating the key", || SigningKey::generate(algorithm))?;
         files.write_both(&key, passphrase, context, &writer)?;
         // A standard set is chosen so that other software can read the key, which a hybrid would prevent.
         if algorithm.status() != Status::Standard && !algorithm.is_hybrid() && algorithm.with_ed25519().is_ok() {
-            print::note("qtesla: note: for real releases use --hybrid, which adds an Ed25519 signature");
+            print::hint("for real releases use --hybrid, which adds an Ed25519 signature");
         }
         Ok(())
     }

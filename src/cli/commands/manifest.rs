@@ -12,11 +12,11 @@ use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::terminal::text::{self, Shown};
 use crate::cli::terminal::{print, progress, warnings};
 
-/// List a folder without a key, or merge such lists
+/// Create an unsigned manifest of a folder, or merge manifests
 ///
-/// Gives the bytes that sign would sign, so that the key and the files need never meet. Each build
-/// job lists its folder, and one job merges the lists and signs the result. The parts are not
-/// signed, so one that is missing or cut short goes unseen: name each, and compare the counts.
+/// Use this to keep the secret key away from the build jobs. Each job creates a manifest of its own folder,
+/// and one job merges the manifests and signs the result. The parts are not signed, so a missing or
+/// truncated one is not detected: name each part explicitly, and check the entry counts that are printed.
 #[derive(Args)]
 #[command(
     override_usage = "\
@@ -28,22 +28,22 @@ Examples:
   qtesla manifest --merge -o v1.manifest linux.manifest macos.manifest"
 )]
 pub struct List {
-    /// Write the manifest here, and not to standard output
+    /// Write the manifest to this file, instead of standard output
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 
-    /// Give the manifest of the listed folders, as if they were copied into one
+    /// Merge manifests, as if their folders were copied into one
     #[arg(long, conflicts_with_all = ["exclude", "follow_links"])]
     merge: bool,
 
     #[command(flatten)]
     selection: Selection,
 
-    /// Give no advice on names, and no counts
+    /// Do not print advice or entry counts
     #[arg(short, long)]
     quiet: bool,
 
-    /// The one folder, or with --merge the manifests
+    /// The folder, or the manifests to merge
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 }
@@ -59,7 +59,11 @@ impl List {
     fn list_in(&self, output: &Place, context: &Context) -> Outcome<Warnings> {
         let root = match &self.paths[..] {
             [root] if !root.is_file() && !place(root).is_stream() => root,
-            _ => return Err(Failure::usage("manifest takes one FOLDER, or with --merge the manifests to join")),
+            _ => {
+                return Err(
+                    Failure::usage("manifest needs exactly one folder").with_hint("to merge manifests, add --merge")
+                );
+            }
         };
         let (writer, progress) = (paths::writer(NO_INPUTS), Progress::default());
         let list = || {
@@ -96,6 +100,9 @@ fn check_is_not(output: &Place, part: &Place) -> Outcome {
     } else {
         !output.is_stream() && part.is_same_file(output)
     };
-    let cause = "it is the output too, so a withdrawn artifact would stay listed; name each part";
-    if is_output { Err(Failure::new(Code::Unwritable, cause)) } else { Ok(()) }
+    if !is_output {
+        return Ok(());
+    }
+    let cause = "this part is also the output, so files that were removed since the last run would stay listed";
+    Err(Failure::new(Code::Unwritable, cause).with_hint("name each part, instead of using a wildcard"))
 }

@@ -25,13 +25,13 @@ use super::failure::{Failure, Outcome};
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// Make a key pair, and print its fingerprint
+    /// Generate a key pair, and print its fingerprint
     Keygen(keygen::Keygen),
     /// Sign files and folders
     Sign(sign::Sign),
     /// Verify files and folders against trusted public keys
     Verify(verify::Verify),
-    /// List a folder without a key, or merge such lists
+    /// Create an unsigned manifest of a folder, or merge manifests
     Manifest(manifest::List),
     /// Print the public key of a secret key
     Pubkey(pubkey::Pubkey),
@@ -39,19 +39,19 @@ pub enum Command {
     Inspect(inspect::Inspect),
     /// Set, change or remove a secret key's passphrase
     Passwd(passwd::Passwd),
-    /// Make key files out of another program's key, and print its fingerprint
+    /// Convert another program's key into qtesla key files
     Import(import::Import),
-    /// Write a key in the form that other software reads
+    /// Convert a key into a format that other programs read
     Export(export::Export),
-    /// List the parameter sets for signing, with their sizes and standing
+    /// List the parameter sets for signing, with their sizes and status
     Params(params::Params),
     /// Measure the median and average cycles of each operation
     Bench(bench::Bench),
-    /// Print the NIST known-answer file of a qTESLA set
+    /// Print the NIST known-answer tests of a qTESLA set
     Kat(kat::Kat),
     /// Agree on a shared key with NewHope or JarJar
     Kex(kex::Kex),
-    /// Print a completion script for a shell
+    /// Print a shell completion script
     Completions(completions::Completions),
 }
 
@@ -68,7 +68,7 @@ impl Command {
     /// `definition` gives that of the whole command line.
     pub fn run(self, context: &Context, definition: fn() -> clap::Command) -> Outcome {
         if context.wants_every_backend && !matches!(self, Self::Bench(_)) {
-            return Err(Failure::usage("--backend all is for bench only"));
+            return Err(Failure::usage("--backend all works only with bench"));
         }
         context.engine.run(|| match self {
             Self::Keygen(command) => command.run(context),

@@ -13,8 +13,8 @@ use crate::cli::terminal::{progress, warnings};
 
 /// Set, change or remove a secret key's passphrase
 ///
-/// --passphrase-file and QTESLA_PASSPHRASE give the old passphrase. A crash leaves the old key
-/// file or the new one, and the file keeps its owner and mode.
+/// The old passphrase comes from --passphrase-file, QTESLA_PASSPHRASE or a prompt. The key file is
+/// rewritten atomically, and keeps its owner and permissions.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -25,11 +25,11 @@ pub struct Passwd {
     #[arg(short, long, value_name = "KEY")]
     key: PathBuf,
 
-    /// Take the new passphrase from the first line of this file, not from a prompt
+    /// Read the new passphrase from the first line of this file, instead of a prompt
     #[arg(long, value_name = "FILE")]
     new_passphrase_file: Option<PathBuf>,
 
-    /// Leave the key without a passphrase
+    /// Remove the passphrase, and store the key unencrypted
     #[arg(long, conflicts_with = "new_passphrase_file")]
     remove: bool,
 }
@@ -39,7 +39,7 @@ impl Passwd {
         paths::check_stdin_is_read_once(self.new_passphrase_file.iter().chain(&context.passphrase_file))?;
         secret_key::forbid_core_dumps()?;
         if paths::place(&self.key).is_stream() {
-            return Err(Failure::usage("it is not a regular file, so it cannot be rewritten")).about(&self.key);
+            return Err(Failure::usage("this is not a regular file, so it cannot be rewritten")).about(&self.key);
         }
         let (text, file) = FileKind::SecretKey
             .read(&self.key, |text| SecretKeyFile::parse(text).map(|file| (Zeroizing::new(text.to_vec()), file)))?;
@@ -51,9 +51,11 @@ impl Passwd {
             None => Some(passphrase::ask_twice("use --new-passphrase-file or --remove")?),
         };
         let rewritten =
-            progress::during("locking the key", || file.rewritten(&key, passphrase.as_deref().map(String::as_str)))?;
+            progress::during("encrypting the key", || file.rewritten(&key, passphrase.as_deref().map(String::as_str)))?;
         let is_unchanged = |present: &[u8]| {
-            (present == *text).then_some(()).ok_or("another program changed it meanwhile, so it is left as it is")
+            (present == *text)
+                .then_some(())
+                .ok_or("another program has just changed the key file, so it was not rewritten; try again")
         };
         let writer = paths::writer(paths::NO_INPUTS);
         warnings::show(&writer.replace(&Output::rewritten_key(&self.key), &rewritten, is_unchanged)?, false);

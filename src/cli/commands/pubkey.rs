@@ -17,7 +17,7 @@ pub struct Pubkey {
     #[command(flatten)]
     key: KeyOption,
 
-    /// Write it here, or to standard output for -
+    /// Write the public key to this file (- for standard output)
     #[arg(short, long, value_name = "PUB", default_value = "-")]
     output: PathBuf,
 }

@@ -55,7 +55,7 @@ impl ExpectedKind for FileKind {
     fn with_forgotten_ending(self, failure: Failure, path: &Path) -> Failure {
         match ending_of(self).map(|ending| path.with_added_extension(ending)) {
             Some(meant) if meant.is_file() && !path.is_file() => {
-                failure.with_remedy(format_args!("try {}", Shown(meant.as_path())))
+                failure.with_hint(format_args!("try {}", Shown(meant.as_path())))
             }
             _ => failure,
         }
@@ -71,25 +71,25 @@ fn ending_of(kind: FileKind) -> Option<&'static str> {
 }
 
 fn in_place_of(needed: FileKind, found: FileKind, path: &Path) -> Failure {
-    let failure = Failure::trouble(format_args!("{}, but {} is needed", found.said_of(path), needed.name()));
+    let failure = Failure::malformed(format_args!("{}, but {} is needed", found.said_of(path), needed.name()));
     let other_half = ending_of(needed).map(|ending| path.with_extension(ending)).filter(|half| half != path);
     match (found, needed, other_half) {
         (KeyIn(container), ForeignKey, _) => {
-            Failure::trouble(format_args!("{}, which qtesla cannot import", found.said_of(path)))
-                .with_remedy(how_to_import(container))
+            Failure::malformed(format_args!("{}, which qtesla cannot import", found.said_of(path)))
+                .with_hint(how_to_import(container))
         }
-        (KeyIn(container), PublicKey, _) => failure.with_remedy(how_to_import(container)),
-        (Manifest, ChecksumList, _) => failure.with_remedy("use --manifest"),
-        (ChecksumList, Manifest, _) => failure.with_remedy("to verify with it, use --checksums"),
-        (PublicKey, Policy, _) => failure.with_remedy("give it with -p"),
-        (RawSignature, Signature, _) => failure.with_remedy("add --raw"),
-        (Base64Signature, _, _) => failure.with_remedy("decode it with base64 -d, and verify with --raw"),
-        (HexSignature, _, _) => failure.with_remedy("decode it with xxd -r -p, and verify with --raw"),
-        (Signature, RawSignature, _) => failure.with_remedy("leave out --raw"),
-        (ForeignKey, PublicKey | SecretKey, _) => failure.with_remedy("qtesla import converts it"),
-        (PublicKey | SecretKey, ForeignKey, _) => failure.with_remedy("it can be used as it is"),
+        (KeyIn(container), PublicKey, _) => failure.with_hint(how_to_import(container)),
+        (Manifest, ChecksumList, _) => failure.with_hint("use --manifest"),
+        (ChecksumList, Manifest, _) => failure.with_hint("use --checksums to verify with a checksum list"),
+        (PublicKey, Policy, _) => failure.with_hint("use -p for a public key"),
+        (RawSignature, Signature, _) => failure.with_hint("add --raw"),
+        (Base64Signature, _, _) => failure.with_hint("decode it with base64 -d, and verify with --raw"),
+        (HexSignature, _, _) => failure.with_hint("decode it with xxd -r -p, and verify with --raw"),
+        (Signature, RawSignature, _) => failure.with_hint("leave out --raw"),
+        (ForeignKey, PublicKey | SecretKey, _) => failure.with_hint("convert it with qtesla import"),
+        (PublicKey | SecretKey, ForeignKey, _) => failure.with_hint("it is already a qtesla key, and needs no import"),
         (PublicKey | SecretKey, _, Some(half)) if path.extension() == ending_of(found).map(AsRef::as_ref) => {
-            failure.with_remedy(format_args!("try {}", Shown(half.as_path())))
+            failure.with_hint(format_args!("try {}", Shown(half.as_path())))
         }
         _ => failure,
     }

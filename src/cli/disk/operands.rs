@@ -16,7 +16,7 @@ use crate::cli::terminal::text::Shown;
 pub struct Operand {
     pub place: Place,
     pub found: Found,
-    /// It is a folder, or its path ends in `/`. That demands a folder, whatever is there.
+    /// It is a folder, or its path ends in `/`. That requires a folder, whatever is there.
     pub means_folder: bool,
 }
 
@@ -64,7 +64,7 @@ impl AsRef<Place> for Operand {
 pub fn needs_folder(option: &str, operands: &[Operand]) -> Failure {
     let missing = operands.iter().find(|operand| operand.found == Found::Nothing);
     let hint = missing.map(|operand| format!("{} does not exist", Shown(operand.path())));
-    Failure::usage(format_args!("{option} is for a FOLDER, and no argument is one")).with_hint(hint)
+    Failure::usage(format_args!("{option} needs a FOLDER, but no argument is a folder")).with_hint_if_any(hint)
 }
 
 /// What `sign` and `verify` require of the folders among their `operands`.
@@ -75,13 +75,14 @@ pub fn check_folders(operands: &[Operand], has_manifest: bool, raw: bool) -> Out
         return Err(Failure::usage("--raw takes files, not folders"));
     }
     if has_manifest && !folders.is_empty() && operands.len() > 1 {
-        return Err(Failure::usage("with --manifest, a FOLDER must be the only FILE"));
+        return Err(Failure::usage("with --manifest, a FOLDER must be the only argument"));
     }
     match folders.iter().find(|folder| !raw && !has_manifest && Companion::Manifest.of(folder.path()).is_none()) {
         Some(folder) => Err(Failure::usage(format_args!(
-            "{} has no name to give its manifest; use --manifest",
+            "the path {} does not end in a name, so its manifest has no default location",
             Shown(folder.path())
-        ))),
+        ))
+        .with_hint("give the manifest's path with --manifest")),
         None => Ok(()),
     }
 }

@@ -41,7 +41,7 @@ pub fn total_size(files: impl IntoIterator<Item = impl AsRef<Place>>) -> Option<
 pub fn check_stdin_is_read_once<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Outcome {
     match paths.into_iter().filter(|path| path.as_os_str() == "-").count() {
         0 | 1 => Ok(()),
-        _ => Err(Failure::usage("standard input can be read only once, but - is given more often")),
+        _ => Err(Failure::usage("standard input can be read only once, but - is given more than once")),
     }
 }
 
@@ -49,7 +49,7 @@ pub fn check_stdin_is_read_once<'a>(paths: impl IntoIterator<Item = &'a PathBuf>
 pub fn checked_name(name: &OsStr) -> Outcome<&[u8]> {
     let name = name.as_encoded_bytes();
     if name.is_empty() || name.contains(&b'/') {
-        return Err(Failure::usage("--name takes a file's name alone: not empty, and without a folder"));
+        return Err(Failure::usage("--name needs a file name that is not empty and has no folder"));
     }
     Claims::at(0)?.with_name(name).map(|_| name).map_err(Failure::usage)
 }

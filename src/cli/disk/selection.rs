@@ -11,14 +11,14 @@ use crate::cli::terminal::print;
 
 #[derive(Args)]
 pub struct Selection {
-    /// Leave out what this line of a .gitignore matches; may be repeated
+    /// Skip entries that match this .gitignore pattern; repeatable
     ///
-    /// An entry that a manifest lists is always checked, so no pattern hides a change. The patterns
-    /// are not stored, and no ignore file is read.
+    /// An entry that is listed in the manifest is always checked, so a pattern cannot hide a change to it.
+    /// Patterns are not stored in the manifest, and .gitignore files are not read.
     #[arg(long, value_name = "PATTERN", value_parser = OsStringValueParser::new().try_map(Pattern::parse))]
     exclude: Vec<Pattern>,
 
-    /// Take each link as what it leads to, as cp -rL does
+    /// Follow symbolic links, as cp -rL does
     #[arg(long, hide_short_help = true)]
     follow_links: bool,
 }
@@ -45,10 +45,8 @@ impl Selection {
         let unused = self.exclude.iter().filter(|it| !(it.has_matched() || was_compared && it.is_negated()));
         let names: Vec<_> = unused.map(|pattern| format!("'{pattern}'")).collect();
         if !names.is_empty() {
-            print::warning(format_args!(
-                "--exclude {} matched nothing; a pattern is relative to the folder, so leave out the folder's own name",
-                names.join(", ")
-            ));
+            print::warning(format_args!("--exclude {} matched nothing", names.join(", ")));
+            print::hint("a pattern is relative to the folder, so leave out the folder's own name");
         }
     }
 }

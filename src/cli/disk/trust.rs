@@ -40,9 +40,10 @@ fn explained(LoadError { error, kinds, .. }: &LoadError) -> Failure {
     let failure = Failure::from(error);
     let (Some((path, _)), Some((needed, found))) = (failure::parts(error), kinds) else { return failure };
     match (needed, found.first()) {
-        (FileKind::Revocations, Some(found)) => {
-            failure.with_remedy(format_args!("{}, and qtesla inspect shows fingerprints", found.said_of(path)))
-        }
+        (FileKind::Revocations, Some(found)) => failure.with_hint(format_args!(
+            "{}, but this list needs fingerprints, which qtesla inspect shows",
+            found.said_of(path)
+        )),
         _ => needed.mix_up(path, found).unwrap_or_else(|| needed.with_forgotten_ending(failure, path)),
     }
 }

@@ -5,13 +5,13 @@ use qtesla::Zeroizing;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
-    /// The packed key's bytes
+    /// The raw bytes of the key
     Raw,
-    /// The same in hexadecimal
+    /// The raw bytes in hexadecimal
     Hex,
     /// SubjectPublicKeyInfo or PKCS#8, as Bouncy Castle and OpenSSL write them
     Der,
-    /// The same as text, between BEGIN and END lines
+    /// DER as base64 text, between BEGIN and END lines
     Pem,
 }
 

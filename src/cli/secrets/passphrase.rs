@@ -25,12 +25,12 @@ const LINE_ENDS: [char; 2] = ['\n', '\r'];
 pub fn candidates_for(context: &Context, name: &Path) -> Outcome<Vec<Passphrase>> {
     let (mut readings, source) = if let Some(path) = &context.passphrase_file {
         let text = read_file(path)?;
-        (readings_of(first_line(&text), &text), "its first line")
+        (readings_of(first_line(&text), &text), "the first line")
     } else if let Some(text) = read_variable()? {
         (readings_of(trimmed(&text), &text), VARIABLE)
     } else {
         let prompt = format!("Passphrase for {}: ", Shown(name).to_string().escape_debug());
-        (readings_of_typed(&ask(&prompt, WITHOUT_TERMINAL).about(name)?), "the answer")
+        (readings_of_typed(&ask(&prompt, WITHOUT_TERMINAL).about(name)?), "the input")
     };
     readings.retain(|reading| !reading.is_empty());
     readings.dedup();
@@ -40,7 +40,9 @@ pub fn candidates_for(context: &Context, name: &Path) -> Outcome<Vec<Passphrase>
 /// For a new key without a passphrase, where one was at hand.
 pub fn note_if_unused() {
     if env::var_os(VARIABLE).is_some_and(|text| !text.is_empty()) {
-        print::note(format_args!("qtesla: note: the key is not protected: {VARIABLE} is used only with --encrypt"));
+        print::note(format_args!(
+            "qtesla: note: the key is not encrypted, because {VARIABLE} is used only with --encrypt"
+        ));
     }
 }
 
@@ -48,9 +50,8 @@ pub fn note_if_unused() {
 pub fn for_new_key(context: &Context, encrypt: bool) -> Outcome<Option<Passphrase>> {
     match (&context.passphrase_file, encrypt) {
         (None, false) => Ok(None),
-        (Some(_), false) => {
-            Err(Failure::usage("--passphrase-file needs --encrypt here, or the key would be written unprotected"))
-        }
+        (Some(_), false) => Err(Failure::usage("--passphrase-file is given, but the key would be written unencrypted")
+            .with_hint("add --encrypt")),
         (Some(path), true) => new_from_file(path).map(Some),
         (None, true) => match read_variable()? {
             Some(text) => not_empty(trimmed(&text), VARIABLE).map(Some),
@@ -75,20 +76,21 @@ pub fn explain_wrong(context: &Context, failure: Failure, candidates: &[Passphra
 
 fn mistaken_file(path: &Path, text: &str) -> Option<Failure> {
     let kind = *FileKind::all_of(text.as_bytes()).first().filter(|_| text.starts_with("-----"))?;
-    Some(Failure::trouble(format_args!("{}, but a passphrase is needed", kind.said_of(path))))
+    Some(Failure::malformed(format_args!("{}, but a passphrase is needed", kind.said_of(path))))
 }
 
 pub fn ask_twice(without_terminal: &str) -> Outcome<Passphrase> {
     let typed = ask("New passphrase: ", without_terminal)?;
-    let text = str::from_utf8(&typed)
-        .map_err(|_| Failure::trouble("the passphrase is not UTF-8; set the terminal to that, or use ASCII"))?;
+    let text = str::from_utf8(&typed).map_err(|_| {
+        Failure::malformed("the passphrase is not UTF-8").with_hint("set the terminal to UTF-8, or use only ASCII")
+    })?;
     if text.contains(|c: char| c.is_control() && c != '\t') {
-        return Err(Failure::trouble("the passphrase holds a control character, perhaps from an arrow key"));
+        return Err(Failure::malformed("the passphrase contains a control character, perhaps from an arrow key"));
     }
-    let passphrase = not_empty(text, "the answer")?;
-    match ask("The same again: ", without_terminal)? == typed {
+    let passphrase = not_empty(text, "the input")?;
+    match ask("Enter it again: ", without_terminal)? == typed {
         true => Ok(passphrase),
-        false => Err(Failure::trouble("the two passphrases differ")),
+        false => Err(Failure::malformed("the two passphrases differ")),
     }
 }
 
@@ -124,9 +126,10 @@ fn read_file(path: &Path) -> Outcome<Zeroizing<String>> {
     let bytes = place(path).read(Limit::new(1 << 16, "a passphrase file"))?;
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
     let text = Zeroizing::new(text.into_owned());
-    let line = not_empty(first_line(&text), "its first line").about(path)?;
+    let line = not_empty(first_line(&text), "the first line").about(path)?;
     if line.contains('\0') || (is_damaged && line.contains(char::REPLACEMENT_CHARACTER)) {
-        return Err(Failure::trouble("the passphrase is not text; save the file as UTF-8")).about(path);
+        return Err(Failure::malformed("the passphrase is not valid text").with_hint("save the file as UTF-8"))
+            .about(path);
     }
     Ok(text)
 }
@@ -135,14 +138,13 @@ fn read_variable() -> Outcome<Option<Zeroizing<String>>> {
     match env::var(VARIABLE) {
         Ok(text) => Ok(Some(text.into())),
         Err(VarError::NotPresent) => Ok(None),
-        Err(VarError::NotUnicode(_)) => Err(Failure::trouble(format_args!("{VARIABLE} is not UTF-8"))),
+        Err(VarError::NotUnicode(_)) => Err(Failure::malformed(format_args!("{VARIABLE} is not UTF-8"))),
     }
 }
 
 fn ask(prompt: &str, without_terminal: &str) -> Outcome<Zeroizing<Vec<u8>>> {
     let cannot_ask = |cause: &dyn std::fmt::Display| {
-        Failure::new(Code::Unreadable, format_args!("a passphrase is needed, but {cause}"))
-            .with_remedy(without_terminal)
+        Failure::new(Code::Unreadable, format_args!("a passphrase is needed, but {cause}")).with_hint(without_terminal)
     };
     if !io::stderr().is_terminal() {
         return Err(cannot_ask(&"there is no terminal to ask on"));
@@ -155,5 +157,5 @@ fn not_empty(passphrase: &str, source: &str) -> Outcome<Passphrase> {
 }
 
 fn empty(source: &str) -> Failure {
-    Failure::trouble(format_args!("{source} is empty, and a passphrase cannot be"))
+    Failure::malformed(format_args!("{source} is empty, but an empty passphrase is not allowed"))
 }

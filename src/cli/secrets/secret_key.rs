@@ -38,22 +38,23 @@ impl KeyOption {
 
 fn from_environment() -> Outcome<SecretKeyFile> {
     let Some(text) = std::env::var_os(VARIABLE).map(|text| Zeroizing::new(text.into_encoded_bytes())) else {
-        return Err(Failure::usage(format_args!(
-            "no secret key: name its file with -k, or put its text in {VARIABLE}"
-        )));
+        return Err(Failure::usage("no secret key was given")
+            .with_hint(format_args!("name its file with -k, or put its text in {VARIABLE}")));
     };
     if text.trim_ascii().is_empty() {
-        return Err(Failure::usage(format_args!("{VARIABLE} is set but empty; was the secret passed to this job?")));
+        return Err(Failure::usage(format_args!("{VARIABLE} is set but empty"))
+            .with_hint("check that this job receives the secret"));
     }
     let parsed = SecretKeyFile::parse(&text);
-    match parsed.is_err().then(|| slip_in(&text)).flatten() {
-        Some(slip) => Err(Failure::trouble(format_args!("{VARIABLE} {slip}"))),
+    match parsed.is_err().then(|| mistake_in(&text)).flatten() {
+        Some((content, hint)) => Err(Failure::malformed(format_args!("{VARIABLE} contains {content}")).with_hint(hint)),
         None => FileKind::SecretKey.explain(Path::new(VARIABLE), &text, parsed),
     }
 }
 
-/// The likely reason why the variable holds no key. It quotes nothing, since it may be wrong.
-fn slip_in(text: &[u8]) -> Option<&'static str> {
+/// What the variable probably contains instead of a key, and the remedy. It quotes nothing, since the guess
+/// may be wrong.
+fn mistake_in(text: &[u8]) -> Option<(&'static str, &'static str)> {
     let lossy = Zeroizing::new(String::from_utf8_lossy(text).into_owned());
     let mut joined = Zeroizing::new(String::with_capacity(lossy.len()));
     joined.extend(lossy.split_whitespace());
@@ -61,11 +62,11 @@ fn slip_in(text: &[u8]) -> Option<&'static str> {
     if joined.contains("-----") {
         None
     } else if MARKER_IN_BASE64.iter().any(|marker| joined.contains(marker)) {
-        Some("holds the base64 of a key file; decode it with base64 -d, or store the file's own text")
+        Some(("a key file in base64", "decode it with base64 -d, or store the file's own text"))
     } else if joined.starts_with(BODY_START) {
-        Some("holds a key without its BEGIN and END lines; store those too")
+        Some(("a key without its BEGIN and END lines", "store the whole key file"))
     } else if is_written_as_path || Path::new(lossy.trim()).exists() {
-        Some("holds a path, but it is for a key's text; give the path to -k")
+        Some(("a path instead of the key's text", "give the path to -k"))
     } else {
         None
     }
@@ -73,7 +74,7 @@ fn slip_in(text: &[u8]) -> Option<&'static str> {
 
 pub fn unlock(context: &Context, file: &SecretKeyFile, name: &Path) -> Outcome<SigningKey> {
     let open =
-        |passphrase| progress::during("unlocking the key", || context.wide_engine.run(|| file.unlock(passphrase)));
+        |passphrase| progress::during("decrypting the key", || context.wide_engine.run(|| file.unlock(passphrase)));
     if !file.is_protected() {
         return open(None).about(name);
     }
@@ -115,9 +116,8 @@ pub fn refuse_in_arguments(words: &[OsString]) -> Outcome {
         run.len() >= 64 && [BODY_START, "kAQAAA", "LS0tLS1CRUdJTi"].iter().any(|start| run.starts_with(start))
     };
     if has_marker || text.split(|c| !is_digit(c)).any(is_body) {
-        return Err(Failure::usage(format_args!(
-            "an argument holds the text of a key where a path belongs; name the key's file, or put a secret key's text in {VARIABLE}"
-        )));
+        return Err(Failure::usage("an argument contains the text of a key, where a path is expected")
+            .with_hint(format_args!("name the key's file, or put a secret key's text in {VARIABLE}")));
     }
     Ok(())
 }

@@ -23,7 +23,7 @@ pub fn signer(public_key: &Path, script: OsString) -> Outcome<FileSigner> {
         VerifyingKey::from_armor(text)
     });
     if is_secret {
-        return Err(Failure::usage("with --signer, -k takes the public key, and this is a secret one"));
+        return Err(Failure::usage("with --signer, -k takes the public key, but this is a secret key"));
     }
     let key = key?;
     let size = OutputSize { expected: key.algorithm().signature_len(), limit: MOST_OUTPUT };
@@ -40,12 +40,12 @@ fn sign(script: &OsStr, message: &[u8], size: OutputSize) -> Result<Vec<u8>, Str
     let mut command = child::shell(script);
     command.env_remove(secret_key::VARIABLE).env_remove(passphrase::VARIABLE);
     let ran = progress::hidden(|| child::run(command, MESSAGE, message, size));
-    let (status, output) = ran.map_err(|error| format!("it could not be run: {error}"))?;
+    let (status, output) = ran.map_err(|error| format!("the command could not be run: {error}"))?;
     match status.code() {
-        _ if output.len() > MOST_OUTPUT => Err("it printed more than 1 MiB, which is no signature".into()),
+        _ if output.len() > MOST_OUTPUT => Err("it printed more than 1 MiB, which is too much for a signature".into()),
         Some(0) => Ok(output),
-        Some(126) => Err("its command is not executable (status 126)".into()),
-        Some(127) => Err("its command was not found (status 127)".into()),
-        _ => Err(format!("it ended with {status}")),
+        Some(126) => Err("the command is not executable (status 126)".into()),
+        Some(127) => Err("the command was not found (status 127)".into()),
+        _ => Err(format!("the command ended with {status}")),
     }
 }

@@ -36,10 +36,15 @@ pub fn warning(text: impl Display) {
     note(format_args!("qtesla: warning: {text}"));
 }
 
-/// Prints a failure's message, unless that was done before.
+pub fn hint(text: impl Display) {
+    note(format_args!("qtesla: hint: {text}"));
+}
+
+/// Prints a failure's message and hints, unless that was done before.
 pub fn failure(failure: &Failure) -> Status {
     if !failure.message.is_empty() {
         note(format_args!("qtesla: {}", failure.message));
+        failure.hints.iter().for_each(hint);
     }
     failure.status()
 }

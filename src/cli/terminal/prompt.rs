@@ -88,7 +88,9 @@ mod unix {
         while terminal.read(&mut *byte)? == 1 && *byte != *b"\n" {
             if line.len() == LONGEST_LINE {
                 termios::tcflush(terminal, termios::QueueSelector::IFlush)?;
-                return Err(io::Error::other(format!("a terminal takes at most {LONGEST_LINE} bytes on a line")));
+                return Err(io::Error::other(format!(
+                    "a line typed in a terminal can have at most {LONGEST_LINE} bytes"
+                )));
             }
             line.push(byte[0]);
         }

@@ -1,4 +1,4 @@
-//! Warnings, and the options that answer them.
+//! Printing warnings, each with a hint about the option that helps.
 
 use qtesla::files::{Concern, Warning, Warnings};
 use qtesla::{Algorithm, Status};
@@ -12,32 +12,36 @@ pub fn show(warnings: &Warnings, quiet: bool) {
             warning.concern(),
             Concern::ManifestAlone | Concern::ChecksumsAlone | Concern::Excluded | Concern::Missing
         );
-        let remedy = remedy(warning).map_or(String::new(), |remedy| format!("; {remedy}"));
-        print::note(format_args!("qtesla: {}: {warning}{remedy}", if is_note { "note" } else { "warning" }));
+        print::note(format_args!("qtesla: {}: {warning}", if is_note { "note" } else { "warning" }));
+        if let Some(hint) = hint_for(warning) {
+            print::hint(hint);
+        }
     }
 }
 
-fn remedy(warning: &Warning) -> Option<String> {
+fn hint_for(warning: &Warning) -> Option<String> {
     let list = warning.example();
     Some(match warning.concern() {
-        Concern::DroppedSignature => "--append keeps those".into(),
-        Concern::Nameless => "give it one with --name".into(),
-        Concern::Clutter => "--exclude leaves it out".into(),
-        Concern::OutsideLink => "--follow-links lists the content".into(),
+        Concern::DroppedSignature => "use --append to keep other signatures".into(),
+        Concern::Nameless => "give it a name with --name".into(),
+        Concern::Clutter => "skip it with --exclude".into(),
+        Concern::OutsideLink => "use --follow-links to sign the content".into(),
+        Concern::RenamedByGitHub => "use only letters, digits and .-_+ in names".into(),
+        Concern::StraySignature => "delete the old signature".into(),
         Concern::OutdatedSignature | Concern::EarlierSignature => "sign the manifest again".into(),
         Concern::OutdatedManifest => "sign a folder last, after the files in it".into(),
         Concern::LfsPointer => "run git lfs pull, and sign again".into(),
         Concern::DifferentComment => {
-            "verify --comment counts only signatures with that comment; --require copies it".into()
+            "use --require to copy the comment, because verify --comment counts only signatures that have it".into()
         }
-        Concern::OtherHardLink => "delete that too".into(),
+        Concern::OtherHardLink => "delete the other hard link too".into(),
         Concern::ManifestAlone => format!("to check them, run qtesla verify -p PUB --manifest {list} FOLDER/"),
         Concern::ChecksumsAlone => format!("to check them, run qtesla verify -p PUB --checksums {list}"),
         _ => return None,
     })
 }
 
-/// When a key is made, any status with a caution is worth it.
+/// A new key gets a warning for every set that has a caution.
 pub fn on_making(algorithm: Algorithm) {
     if let Some(caution) = algorithm.caution() {
         print::warning(format_args!("{algorithm} has the status \"{}\": {caution}", algorithm.status()));

@@ -7,7 +7,7 @@ use crate::core::vector::model::Model;
 
 macro_rules! back_ends {
     ($($(#[$doc:meta])* $variant:ident = $name:literal, $token:ty, if $condition:meta;)*) => {
-        /// A family of arithmetic and hashing kernels. [`Engine::new`](crate::Engine::new) tells
+        /// A CPU implementation of the arithmetic and the hashes. [`Engine::new`](crate::Engine::new) tells
         /// whether this processor can run it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -16,12 +16,12 @@ macro_rules! back_ends {
         }
 
         impl Backend {
-            /// Every back end, for this processor or another. Later releases may add to it.
+            /// Returns every back end, including those that this processor cannot run. Later releases may add more.
             pub fn all() -> impl Iterator<Item = Self> {
                 [$(Self::$variant),*].into_iter()
             }
 
-            /// The name that it prints as, and that the command's `--backend` takes.
+            /// The back end's name in lower case, such as `avx2`.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)*

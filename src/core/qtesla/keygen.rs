@@ -43,7 +43,7 @@ pub(crate) fn public_key_of(
     let a = GenA::new(p, key.seed_a).run_beside(kernels, []);
     let public = p.arithmetic(kernels).public_key(&a, &key.s_and_e, p.t_width(), key.seed_a);
     if !Flaws::if_different(key.g, &key_hash(p, kernels, &public)).declassify_none() {
-        return Err("it holds the hash of another public key than its own");
+        return Err("it contains the hash of a different public key");
     }
     Ok((public, Expansion(Some(a.into()))))
 }

@@ -318,7 +318,7 @@ pub(crate) static P_III_929: Params = Params {
     about: About {
         name: "qTESLA-p-III-929",
         status: Status::Research,
-        caution: Some("it is not the authors' set, and other software will not take its keys"),
+        caution: Some("it is not the authors' set, and other software will not accept its keys"),
         claimed_security: "none claimed",
         identifier: None,
     },

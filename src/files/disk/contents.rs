@@ -5,7 +5,8 @@ use std::{fmt, io};
 
 use crate::secret::wipe;
 
-/// What [`Place::read`](super::Place::read) gives: bytes that never move, and are wiped when dropped.
+/// The bytes that [`Place::read`](super::Place::read) returns. They may be secret, so they are wiped from
+/// memory when dropped.
 // `Zeroizing` would wipe them one at a time, which for a public key file takes as long as decoding it.
 #[derive(Default)]
 pub struct Contents(pub(super) Vec<u8>);

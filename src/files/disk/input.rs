@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 
-use super::place::Reach;
+use super::place::PlaceKind;
 use super::{Contents, FileStamp, Place, pipe};
 use crate::error::InFile;
 use crate::{Error, Result};
 
-/// The most bytes in a file that is read whole, and what messages call such a file.
+/// The largest size allowed for a file that is read into memory, and the name that error messages give such
+/// a file.
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
     bytes: usize,
@@ -17,12 +18,13 @@ pub struct Limit {
 }
 
 impl Limit {
-    /// That of key and signature files.
+    /// The limit for key and signature files, 16 MiB.
     pub const KEY_OR_SIGNATURE: Self = Self::new(16 << 20, "a key or signature file");
     pub(crate) const CHECKSUM_LIST: Self = Self::new(256 << 20, "a checksum list");
     pub(crate) const MANIFEST: Self = Self::new(Self::CHECKSUM_LIST.bytes, "a manifest");
 
-    /// `what` follows "for" in a message, as in "64 KiB for a passphrase file".
+    /// Creates a limit. `what` completes a message such as "exceeds the limit of 64 KiB for a passphrase
+    /// file".
     pub const fn new(bytes: usize, what: &'static str) -> Self {
         Self { bytes, what }
     }
@@ -36,12 +38,13 @@ impl Limit {
             return Ok(());
         }
         let (count, unit) = if self.bytes < 1 << 20 { (self.bytes >> 10, "KiB") } else { (self.bytes >> 20, "MiB") };
-        Err(Error::past_limit("its size", format_args!("{count} {unit} for {}", self.what)))
+        Err(Error::past_limit("the size", format_args!("{count} {unit} for {}", self.what)))
     }
 }
 
 impl Place {
-    /// All of a file that may be secret. It fails if the file changes meanwhile.
+    /// Reads the whole file into memory that is wiped afterwards. Fails if the file changes while it is
+    /// read.
     pub fn read(&self, limit: Limit) -> Result<Contents> {
         self.open()?.read_secret(limit).in_file(self.path())
     }
@@ -49,17 +52,19 @@ impl Place {
     /// Every key, signature, list and signed file is opened here, but for the files within a folder.
     pub(crate) fn open(&self) -> Result<Input> {
         let path = self.path();
-        let opened = match self.reach {
-            Reach::StandardStream => {
+        let opened = match self.kind {
+            PlaceKind::StandardStream => {
                 pipe::widen(io::stdin());
                 return Ok(Input { file: None, stamp: None, bytes_read: 0, peeked: VecDeque::new() });
             }
             // Windows refuses to open a directory, and does not say why.
-            Reach::Anything => File::open(path).map_err(|error| if path.is_dir() { is_a_directory() } else { error }),
-            Reach::RegularFile => self.open_regular(),
+            PlaceKind::AnyFile => {
+                File::open(path).map_err(|error| if path.is_dir() { is_a_directory() } else { error })
+            }
+            PlaceKind::RegularFile => self.open_regular(),
         };
         let input = opened.and_then(Input::of_file).in_file(path)?;
-        if self.reach == Reach::RegularFile && input.is_stream() {
+        if self.kind == PlaceKind::RegularFile && input.is_stream() {
             return Err(not_regular()).in_file(path);
         }
         Ok(input)
@@ -89,11 +94,11 @@ impl Place {
 }
 
 fn is_a_directory() -> io::Error {
-    io::Error::new(ErrorKind::IsADirectory, "it is a directory, but a file is needed")
+    io::Error::new(ErrorKind::IsADirectory, "this is a folder, but a file is needed")
 }
 
 pub(super) fn not_regular() -> io::Error {
-    io::Error::other("it is not a regular file")
+    io::Error::other("this is not a regular file")
 }
 
 /// An open file, pipe or standard input.

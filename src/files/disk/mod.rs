@@ -1,4 +1,4 @@
-//! Where things lie, and reading and writing them so that nothing waits and nothing is lost.
+//! Paths, and reading and writing files without hanging on a pipe or losing data.
 
 mod contents;
 mod file_id;

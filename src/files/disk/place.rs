@@ -1,26 +1,29 @@
-//! Where a file is, and where its signature or manifest lies.
+//! Where a file is, and where its signature or manifest is stored.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::FileId;
 
-/// A place to read or write. A path converts into one that must be a regular file, since a pipe
-/// that came out of an archive would keep us waiting for ever.
+/// A file or stream to read or write.
+///
+/// You can pass a path wherever a `Place` is expected. It must then be a regular file, because a named pipe
+/// from an unpacked archive would block forever. Use [`named`](Self::named) to allow pipes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
     path: PathBuf,
-    pub(super) reach: Reach,
+    pub(super) kind: PlaceKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(super) enum PlaceKind {
     RegularFile,
-    Anything,
+    /// A pipe or a device too.
+    AnyFile,
     StandardStream,
 }
 
-/// A file that vouches for another, or for a folder.
+/// A file that is stored next to the file or folder that it describes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Companion {
@@ -41,43 +44,48 @@ impl Companion {
         }
     }
 
-    /// Where it lies for the file or folder at `path`. A path such as `.` has no such place.
+    /// Returns the usual location of this companion for `path`, or `None` if `path` has no name, like `.`.
     pub fn of(self, path: &Path) -> Option<Place> {
         let name = Path::new(path.file_name()?).with_added_extension(self.ending());
         Some(path.with_file_name(name).into())
     }
 
-    /// The path whose companion `path` would be.
+    /// Returns the file or folder that `path` belongs to, or `None` if `path` has the wrong extension.
     pub fn owner(self, path: &Path) -> Option<PathBuf> {
         (path.extension()? == self.ending()).then(|| path.with_extension(""))
     }
 
     /// The place that was `given`, or else the usual one for `path`.
     pub(crate) fn place(self, given: Option<&Place>, path: &Path) -> crate::Result<Place> {
-        let nameless = || crate::Error::InvalidArgument("its path must end in its name".into()).in_file(path);
+        let nameless = || {
+            crate::Error::InvalidArgument(
+                "this path does not end in a name, so its signature or manifest has no default location".into(),
+            )
+            .in_file(path)
+        };
         given.cloned().or_else(|| self.of(path)).ok_or_else(nameless)
     }
 }
 
 impl Place {
-    /// A path that the user chose, and that may therefore be a pipe or a device.
+    /// A path that the user chose, which may also be a pipe or a device.
     pub fn named(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), reach: Reach::Anything }
+        Self { path: path.into(), kind: PlaceKind::AnyFile }
     }
 
-    /// Standard input, or standard output if it is written to. Its path is `-`.
+    /// Standard input when read, and standard output when written. Its path is `-`.
     pub fn standard_stream() -> Self {
-        Self { path: "-".into(), reach: Reach::StandardStream }
+        Self { path: "-".into(), kind: PlaceKind::StandardStream }
     }
 
-    /// Its path.
+    /// The path.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
     /// Whether it is a [standard stream](Self::standard_stream).
     pub fn is_standard_stream(&self) -> bool {
-        self.reach == Reach::StandardStream
+        self.kind == PlaceKind::StandardStream
     }
 
     /// Whether it is a standard stream, a pipe or a device.
@@ -85,7 +93,7 @@ impl Place {
         self.is_standard_stream() || self.path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
     }
 
-    /// Whether it is a folder, or a link to one.
+    /// Whether it is a folder, or a symlink to one.
     pub fn is_folder(&self) -> bool {
         !self.is_standard_stream() && self.path.is_dir()
     }
@@ -105,7 +113,7 @@ impl Place {
         std::fs::File::from(handle.ok()?).metadata().ok().filter(|file| file.is_file()).map(|file| file.len())
     }
 
-    /// Whether reading the two gives one file, whatever links or spellings lead to it.
+    /// Whether both are the same file, even if their paths differ.
     pub fn is_same_file(&self, other: &Self) -> bool {
         self.id().is_some_and(|id| Some(id) == other.id())
     }
@@ -117,7 +125,7 @@ impl Place {
 
 impl<P: AsRef<Path>> From<P> for Place {
     fn from(path: P) -> Self {
-        Self { path: path.as_ref().into(), reach: Reach::RegularFile }
+        Self { path: path.as_ref().into(), kind: PlaceKind::RegularFile }
     }
 }
 

@@ -5,10 +5,10 @@ use std::time::SystemTime;
 
 use crate::{Error, Result};
 
-/// The size and times of a regular file, taken before it is read. Content that is read while
-/// another program writes may never have existed as a whole.
+/// The size and timestamps of a regular file, recorded before it is read, to detect a change during the
+/// read.
 ///
-/// It catches accidents. A write can escape it within one tick of the file system's clock, or
+/// This catches accidents, not attacks. It can miss a write within one tick of the file system's clock, or
 /// through a memory map.
 #[derive(Clone, Debug)]
 pub struct FileStamp {
@@ -18,7 +18,7 @@ pub struct FileStamp {
 }
 
 impl FileStamp {
-    /// `None` for anything but a regular file.
+    /// Records the file's state. Returns `None` if it is not a regular file.
     pub fn of(metadata: &Metadata) -> Option<Self> {
         metadata.is_file().then(|| Self { metadata: metadata.clone(), attributes: None })
     }
@@ -28,12 +28,12 @@ impl FileStamp {
         Self { attributes: Some(hash_of_attributes(file)), ..self }
     }
 
-    /// The size that the file had.
+    /// The recorded size in bytes.
     pub fn size(&self) -> u64 {
         self.metadata.len()
     }
 
-    /// Fails unless `file` is unchanged, and `bytes_read` were all of it.
+    /// Fails if `file` has changed, or if `bytes_read` is not its size.
     pub fn check(&self, file: &File, bytes_read: u64) -> Result<()> {
         let now = file.metadata()?;
         self.check_size_and_time(&now, bytes_read)?;
@@ -56,7 +56,7 @@ impl FileStamp {
         } else if modified(now) != modified(before) {
             Err(Error::ContentChanged)
         } else if bytes_read != before.len() {
-            let cause = "it is not as long as the system says, like the files in /proc; pipe it through cat";
+            let cause = "the file's reported size is wrong, as happens in /proc; pipe it through cat";
             Err(Error::Unsupported(cause.into()))
         } else {
             Ok(())
@@ -90,19 +90,29 @@ fn was_backdated(_: &Metadata, _: &Metadata) -> bool {
     false
 }
 
-#[cfg(unix)]
+#[cfg(any(target_os = "linux", target_os = "macos"))]
 fn hash_of_attributes(file: &File) -> u64 {
     use std::hash::{DefaultHasher, Hash, Hasher};
 
-    use xattr::FileExt;
+    use rustix::fs::{fgetxattr, flistxattr};
+
+    /// Given no room, both calls return the size that they need.
+    fn read(call: impl Fn(&mut [u8]) -> rustix::io::Result<usize>) -> Vec<u8> {
+        let mut bytes = vec![0; call(&mut []).unwrap_or(0)];
+        if !bytes.is_empty() && call(&mut bytes).is_err() {
+            bytes.clear();
+        }
+        bytes
+    }
+
     let mut hasher = DefaultHasher::new();
-    for name in file.list_xattr().into_iter().flatten() {
-        (file.get_xattr(&name).ok(), name).hash(&mut hasher);
+    for name in read(|room| flistxattr(file, room)).split(|&byte| byte == 0).filter(|name| !name.is_empty()) {
+        (name, read(|room| fgetxattr(file, name, room))).hash(&mut hasher);
     }
     hasher.finish()
 }
 
-#[cfg(not(unix))]
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
 fn hash_of_attributes(_: &File) -> u64 {
     0
 }

@@ -1,11 +1,11 @@
-//! What in a folder that is signed will not hold elsewhere.
+//! Warnings about entries that may keep a signed folder from verifying on another machine.
 
 use std::collections::HashMap;
 use std::hash::BuildHasher;
 
 use super::Folder;
+use crate::files::lists::hints;
 use crate::files::lists::manifest::{Content, Entry, Manifest};
-use crate::files::lists::slips;
 use crate::files::warning::{Concern, Warnings};
 
 /// What Git and file managers keep for themselves.
@@ -72,7 +72,7 @@ fn leads_outside(link: &[u8], target: &[u8]) -> bool {
 /// paths met so far by a hash of their folded form, unless they are that form.
 fn twin_of<'a>(path: &'a [u8], manifest: &'a Manifest, spellings: &mut HashMap<u64, &'a [u8]>) -> Option<&'a [u8]> {
     let (folder, name) = path.split_at(path.len() - last_component(path).len());
-    let folded = slips::folded(name);
+    let folded = hints::folded(name);
     if *folded == *name {
         return None;
     }

@@ -11,8 +11,8 @@ use super::walk::{Found, State};
 use crate::error::Difference;
 use crate::files::disk::paths;
 use crate::files::hashing::FileDigest;
+use crate::files::lists::hints;
 use crate::files::lists::manifest::{Content, Manifest};
-use crate::files::lists::slips;
 use crate::files::warning::{Concern, Warnings};
 use crate::{Error, Result};
 
@@ -55,9 +55,9 @@ pub(super) fn differences(
     }
     if folder.ignores_missing && differences.is_empty() && !has_checked_a_file {
         let cause = if warnings.count_of(Concern::Missing) == manifest.entries.len() {
-            "no file was checked: every listed one is missing"
+            "no file was checked, because every listed file is missing"
         } else {
-            "no file was checked: only symlinks are present, and skipping missing entries requires a regular file"
+            "no file was checked, because only symlinks are present and every listed file is missing"
         };
         return Err(io::Error::new(io::ErrorKind::NotFound, cause).into());
     }
@@ -78,13 +78,13 @@ fn objection(state: State, listed: Option<&Content>) -> Option<Error> {
         (State::Other(what), Some(listed)) => (what.into(), listed),
         (State::Pending { .. } | State::Deferred { .. }, _) => unreachable!("no file is left pending"),
     };
-    Some(Error::WrongEntry(format!("it is {found}, but the manifest lists {}", described(listed))))
+    Some(Error::WrongEntry(format!("this is {found}, but the manifest lists {}", described(listed))))
 }
 
 fn described(content: &Content) -> String {
     match content {
         Content::File { .. } => "a file".into(),
-        Content::Link { target } => format!("a link to {:?}", String::from_utf8_lossy(target)),
+        Content::Link { target } => format!("a symlink to {:?}", String::from_utf8_lossy(target)),
     }
 }
 
@@ -92,13 +92,13 @@ fn described(content: &Content) -> String {
 fn explain_names(differences: &mut [Difference]) {
     let with = |is_wanted: fn(&Error) -> bool| {
         let wanted = differences.iter().enumerate().filter(move |(_, difference)| is_wanted(&difference.cause));
-        wanted.map(|(position, difference)| (slips::folded(&difference.path), position))
+        wanted.map(|(position, difference)| (hints::folded(&difference.path), position))
     };
     let removed: HashMap<_, _> = with(|cause| matches!(cause, Error::Removed)).collect();
     let added = with(|cause| matches!(cause, Error::Added));
     let twins: Vec<_> = added.filter_map(|(folded, added)| Some((added, *removed.get(&folded)?))).collect();
     for (added, removed) in twins {
-        let hint = slips::in_names(&differences[removed].path, &differences[added].path);
+        let hint = hints::in_names(&differences[removed].path, &differences[added].path);
         (differences[added].hint, differences[removed].hint) = (hint.clone(), hint);
     }
 }
@@ -107,14 +107,14 @@ fn explain_size(folder: &Folder, difference: &mut Difference, manifest: &Manifes
     let Error::WrongSize { found: Some(found), listed } = difference.cause else { return };
     // Other line ends at most double a size, or halve it. A Git LFS pointer is short.
     let may_be_explained =
-        found < 1024 || (found.abs_diff(listed) <= found.min(listed) && slips::TEXT.check(found).is_ok());
+        found < 1024 || (found.abs_diff(listed) <= found.min(listed) && hints::TEXT.check(found).is_ok());
     // Through a link, no more may be read than the listed size.
     if !may_be_explained || (folder.follows_links && found > listed) {
         return;
     }
     let (opened, mut content) = (opener.open(&paths::from_bytes(&difference.path), Some(found)), Vec::new());
     if opened.is_ok_and(|(file, _)| file.take(found).read_to_end(&mut content).is_ok()) {
-        difference.hint = slips::in_content(&content, |original| {
+        difference.hint = hints::in_content(&content, |original| {
             let fitting = Content::File { size: original.len() as u64, digest: FileDigest::of_bytes(original) };
             manifest.content_of(&difference.path) == Some(&fitting)
         });

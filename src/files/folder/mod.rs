@@ -4,7 +4,7 @@ mod advice;
 mod compare;
 mod hash;
 mod opener;
-#[cfg(feature = "cli")]
+#[cfg(feature = "unstable-patterns")]
 pub mod patterns;
 mod scan;
 mod walk;
@@ -25,8 +25,11 @@ use super::warning::Warnings;
 use crate::error::{Difference, InFile};
 use crate::{Error, Result};
 
-/// A folder on disk. Pipes in it are never opened, and links are not followed unless that is asked
-/// for. An [`Engine`](crate::Engine) with threads spreads the work.
+/// A folder to sign or verify, and the options for reading it.
+///
+/// Pass it to [`PathSigner::folder`](super::PathSigner::folder) or
+/// [`PathVerifier::folder`](super::PathVerifier::folder). Pipes in it are never opened, and symlinks are
+/// not followed by default. To read it on several threads, use an [`Engine`](crate::Engine).
 #[derive(Clone, Debug)]
 pub struct Folder<'a> {
     root: &'a Path,
@@ -63,7 +66,7 @@ impl Remarks {
 }
 
 impl<'a> Folder<'a> {
-    /// The folder at `path`, which may itself be a link. Nothing is read yet.
+    /// The folder at `path`, which may itself be a symlink. Nothing is read yet.
     pub fn new(path: &'a (impl AsRef<Path> + ?Sized)) -> Self {
         Self {
             root: path.as_ref(),
@@ -77,68 +80,75 @@ impl<'a> Folder<'a> {
         }
     }
 
-    /// Its manifest is there, and not in the [usual place](Self::manifest_path). It may be inside.
+    /// Uses the manifest at `place` instead of the [default one](Self::manifest_path). It may be inside the
+    /// folder.
     #[must_use]
     pub fn with_manifest(self, place: impl Into<Place>) -> Self {
         Self { manifest: Some(place.into()), ..self }
     }
 
-    /// Leaves out the file at `path`, if that is inside: its manifest, or that one's signature.
+    /// Skips the file at `path` if it is inside the folder. This is meant for the folder's own manifest and
+    /// signature.
     #[must_use]
     pub fn without(mut self, path: impl AsRef<Path>) -> Self {
         self.left_out.push(path.as_ref().into());
         self
     }
 
-    /// Leaves out each entry for which `is_excluded` holds, given its path within the folder and
-    /// whether it is a folder. All that is in an excluded folder is excluded too.
+    /// Skips each entry for which `is_excluded` returns true. It receives the entry's path within the
+    /// folder, and whether the entry is a folder. Excluding a folder excludes everything in it.
     ///
-    /// In a comparison this excuses only what the manifest does not list: a listed entry is always checked.
+    /// When verifying, this skips only entries that are not in the manifest. A listed entry is always
+    /// checked.
     #[must_use]
     pub fn excluding(self, is_excluded: IsExcluded<'a>) -> Self {
         Self { filter: Some(Filter(AssertUnwindSafe(is_excluded))), ..self }
     }
 
-    /// Takes each link as what it leads to, inside the folder or not, as `cp -rL` does. Where a
-    /// manifest lists a link, it is still compared as a link.
+    /// Follows symlinks, even to targets outside the folder, as `cp -rL` does. An entry that the manifest
+    /// lists as a symlink is still compared as a symlink.
     #[must_use]
     pub fn following_links(self) -> Self {
         Self { follows_links: true, ..self }
     }
 
-    /// In a comparison, passes over each listed entry that has nothing at its path, and only
-    /// folders on the way there. One file at least must be checked.
+    /// When verifying, skips listed entries that do not exist. At least one file must be checked. An entry
+    /// still fails if one of its parent folders was replaced by something else.
     #[must_use]
     pub fn ignoring_missing(self) -> Self {
         Self { ignores_missing: true, ..self }
     }
 
-    /// Keeps `progress` up to date while it is read.
+    /// Updates `progress` while the folder is read.
     #[must_use]
     pub fn with_progress(self, progress: &'a Progress) -> Self {
         Self { progress: Some(progress), ..self }
     }
 
-    /// Whether a file at `path` would be inside, however the two are spelled.
+    /// Whether a file at `path` would be inside the folder, after symlinks to its parent folders are
+    /// resolved.
     pub fn contains(&self, path: impl AsRef<Path>) -> bool {
         let (entry, root) = (paths::entry_of(path.as_ref()), self.root.canonicalize());
         entry.as_deref().and_then(Path::parent).zip(root.ok()).is_some_and(|(parent, root)| parent.starts_with(root))
     }
 
-    /// Where its manifest usually is: `dist.manifest` for `dist`. A path such as `.` has no such place.
+    /// The default location of the manifest: `dist.manifest` for `dist`. Returns `None` if the folder's
+    /// path has no name, like `.`.
     pub fn manifest_path(&self) -> Option<PathBuf> {
         Companion::Manifest.of(self.root).map(|place| place.path().into())
     }
 
-    /// Lists it. It fails if there is nothing to list, or anything that is not a readable file, a
-    /// link or a folder.
+    /// Creates an unsigned manifest of the folder. Fails if the folder is empty, or contains anything other
+    /// than readable files, symlinks and folders.
     pub fn manifest(&self) -> Result<Manifest> {
         self.list().map(|(manifest, _)| manifest)
     }
 
-    /// Every entry that was changed, removed or added, or could not be read. The folder is as the
-    /// manifest says **only if there is none**, and the manifest proves nothing unless it is signed:
-    /// [`PathVerifier::folder`](super::PathVerifier::folder) sees to both.
+    /// Returns every entry that was changed, removed or added, or could not be read. The folder matches
+    /// **only if the result is empty**.
+    ///
+    /// This does not check the manifest's signature. [`PathVerifier::folder`](super::PathVerifier::folder)
+    /// checks both.
     pub fn differences_from(&self, manifest: &Manifest) -> Result<Vec<Difference>> {
         self.compare(manifest).map(|(differences, _)| differences)
     }
@@ -155,7 +165,7 @@ impl<'a> Folder<'a> {
     pub(super) fn check_exists(&self) -> Result<()> {
         // Without a last slash, so that a file there can be told from nothing.
         if !self.root.components().as_path().metadata().in_file(self.root)?.is_dir() {
-            return Err(io::Error::new(io::ErrorKind::NotADirectory, "it is a file, but a folder is needed"))
+            return Err(io::Error::new(io::ErrorKind::NotADirectory, "this is a file, but a folder is needed"))
                 .in_file(self.root);
         }
         Ok(())
@@ -172,7 +182,7 @@ impl<'a> Folder<'a> {
             let found = if may_be_link { path.metadata() } else { path.symlink_metadata() };
             // It would be waited for, or lead out of the folder.
             if found.is_ok_and(|found| !found.is_file()) && self.contains(path) {
-                let cause = "it is inside the folder, and so must be a regular file";
+                let cause = "a manifest or signature inside the folder must be a regular file";
                 return Err(Error::InvalidArgument(cause.into()).in_file(path));
             }
             self = self.without(path);
@@ -190,8 +200,8 @@ impl<'a> Folder<'a> {
         let (all, mut remarks) = scan(self, None)?;
         if all.is_empty() {
             let cause = match remarks.has_excluded {
-                true => "everything in it is excluded, so there is nothing to sign",
-                false => "it holds no file or link, so there is nothing to sign",
+                true => "everything in the folder is excluded, so there is nothing to sign",
+                false => "the folder contains no files or symlinks, so there is nothing to sign",
             };
             return Err(Error::InvalidArgument(cause.into()));
         }

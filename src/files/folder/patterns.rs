@@ -17,35 +17,37 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// Git would pass over a line with a slip, or match nothing with it. Here that is an error.
+    /// Git would ignore a line with a mistake, or match nothing with it. Here that is an error.
     pub fn parse(line: OsString) -> Result<Self, &'static str> {
         let line = without_blank_end(line.as_encoded_bytes());
         let glob = line.strip_prefix(b"!").unwrap_or(line);
         if glob.iter().all(|&byte| byte == b'/' || byte.is_ascii_whitespace()) {
-            return Err("it is blank");
+            return Err("the pattern is blank");
         }
         if line.contains(&b'\n') {
-            return Err("it has several lines; give each its own --exclude");
+            return Err("the pattern has several lines; give each line as a separate pattern");
         }
         if line.starts_with(b"#") {
-            return Err("it would be a comment; write \\# for a name that starts so");
+            return Err("a pattern that starts with # is a comment; write \\# to match that character");
         }
         if glob.split(|&byte| byte == b'/').any(|component| matches!(component, b"." | b"..")) {
-            return Err("no path in a folder has . or .. in it; write /name for a name at its top");
+            return Err(
+                "a pattern cannot contain . or .. as a folder name; write /name to match at the top of the folder",
+            );
         }
         // Each of them can double the time that a match takes.
         if glob.split(|&byte| byte != b'*').filter(|stars| stars.len() > 1).count() > 16 {
-            return Err("it has ** more than 16 times");
+            return Err("the pattern contains ** more than 16 times");
         }
         let example = example_for(glob)?;
-        let pattern = Self::of(line).ok_or("it is blank")?;
+        let pattern = Self::of(line).ok_or("the pattern is blank")?;
 
         // A ! pattern that does nothing leaves more excluded than was meant.
         if !pattern.is_negated() && String::from_utf8_lossy(line).trim_start().starts_with('!') {
             return Err("the ! has white space before it, so it would not negate the pattern; remove the white space");
         }
         if pattern.is_negated() && !example.is_some_and(|path| is_entry(&path) && pattern.matches(&path, true)) {
-            return Err("no path can match it; check for a doubled / and for a mistake between [ and ]");
+            return Err("no path can match this pattern; check for a doubled / and for a mistake between [ and ]");
         }
         Ok(pattern)
     }
@@ -127,7 +129,7 @@ fn example_for(glob: &[u8]) -> Result<Option<Vec<u8>>, &'static str> {
     Ok(example.into_iter().collect())
 }
 
-const LAST_BACKSLASH: &str = "it ends in a backslash; folders are separated by /";
+const LAST_BACKSLASH: &str = "the pattern ends in a backslash; use / to separate folders";
 
 /// Of the `[…]` that `glob` starts with.
 fn length_of_brackets(glob: &[u8]) -> Result<usize, &'static str> {
@@ -136,7 +138,7 @@ fn length_of_brackets(glob: &[u8]) -> Result<usize, &'static str> {
     let mut rest = inside;
     loop {
         rest = match rest {
-            [] => return Err("it has a [ that is not closed; write \\[ for that sign"),
+            [] => return Err("the pattern has a [ that is not closed; write \\[ to match that character"),
             [b'\\'] => return Err(LAST_BACKSLASH),
             [b'\\', _, after @ ..] => after,
             [b'[', b':', after @ ..] => match after.iter().position(|&byte| byte == b']') {

@@ -84,7 +84,7 @@ impl<'a> Walk<'a> {
         let id = self.folder.follows_links.then(|| FileId::of_folder(&dir, || self.folder.root.join(path)));
         let id = id.transpose()?;
         if id.is_some() && self.ancestors.contains(&id) {
-            return Ok(Some(State::Other("a link that makes a loop")));
+            return Ok(Some(State::Other("a symlink loop")));
         }
         // Mounted with `mfsymlinks`, it lists a symlink as a regular file.
         let may_mistake_links = is_on_smb(&dir);
@@ -132,7 +132,7 @@ impl<'a> Walk<'a> {
             }
             None
         } else if self.ancestors.len() > DEEPEST {
-            Some(State::failed(Error::past_limit("its depth", format_args!("{DEEPEST} levels of folders"))))
+            Some(State::failed(Error::past_limit("the depth", format_args!("{DEEPEST} levels of folders"))))
         } else if is_folder {
             match seen.parent.open_dir_with(seen.name, &opener::options(follows)) {
                 Ok(dir) => self.enter(dir, &seen.path, is_excluded)?,
@@ -163,10 +163,10 @@ impl<'a> Walk<'a> {
             },
             Ok(_) => State::Other("a pipe, socket or device"),
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                State::Other("a link that leads nowhere")
+                State::Other("a broken symlink")
             }
             #[cfg(unix)]
-            Err(error) if error.raw_os_error() == Some(libc::ELOOP) => State::Other("a link that makes a loop"),
+            Err(error) if error.raw_os_error() == Some(libc::ELOOP) => State::Other("a symlink loop"),
             Err(error) => State::failed(error),
         }
     }
@@ -177,7 +177,7 @@ impl<'a> Walk<'a> {
             // The rest is spared once a listing is sure to fail.
             State::Failed(cause) if self.manifest.is_none() => return Err(in_entry(*cause)),
             State::Other(what) if self.manifest.is_none() => {
-                return Err(in_entry(Error::Unsupported(format!("it is {what}, which cannot be signed"))));
+                return Err(in_entry(Error::Unsupported(format!("this is {what}, which cannot be signed"))));
             }
             state => state,
         };

@@ -5,7 +5,7 @@ use crate::encoding::fields::{Reader, VERSION};
 use crate::files::disk::Limit;
 use crate::{Error, Kind, Result};
 
-/// The most bytes in a key or signature file: 16 MiB.
+/// The largest size allowed for a key or signature file: 16 MiB.
 pub const MAX_FILE_BYTES: usize = Limit::KEY_OR_SIGNATURE.bytes();
 
 pub(crate) fn armor_of(kind: Kind, body: &[u8]) -> String {
@@ -27,21 +27,23 @@ pub(crate) fn blocks_of(kind: Kind, document: &Document) -> Result<Vec<Block>> {
 pub(crate) fn only_block_of(kind: Kind, document: &Document) -> Result<Block> {
     match <[Block; 1]>::try_from(blocks_of(kind, document)?) {
         Ok([block]) => Ok(block),
-        Err(blocks) => Err(Error::Malformed(format!("it holds {} {kind}s, but one is needed", blocks.len()))),
+        Err(blocks) => {
+            Err(Error::Malformed(format!("the file contains {} {kind}s, but exactly one is needed", blocks.len())))
+        }
     }
 }
 
 /// Says what a file holds in place of the `wanted` block.
 pub(crate) fn no_block(document: &Document, wanted: &str) -> Error {
     let instead = match document.labels().min_by_key(|&(_, commented_out)| commented_out) {
-        Some((label, false)) => format!("it holds a block labelled {label:?}"),
-        Some((_, true)) => "every block in it is commented out with #".into(),
-        None if document.holds_only(&[]) => "it is empty".into(),
-        None if document.has_markers() => "its start is missing".into(),
-        None if document.starts_with('<') => "it looks like a web page, so a download may have failed".into(),
-        None => "is it the right file?".into(),
+        Some((label, false)) => format!("the file has a block labelled {label:?} instead"),
+        Some((_, true)) => "every block in the file is commented out with #".into(),
+        None if document.holds_only(&[]) => "the file is empty".into(),
+        None if document.has_markers() => "the start of the file is missing".into(),
+        None if document.starts_with('<') => "the file looks like a web page, so a download may have failed".into(),
+        None => "this may be the wrong file".into(),
     };
-    Error::Malformed(format!("no whole block was found that begins with -----BEGIN {wanted}-----; {instead}"))
+    Error::Malformed(format!("found no -----BEGIN {wanted}----- block: {instead}"))
 }
 
 /// A file from which only public blocks will be decoded.
@@ -69,7 +71,7 @@ pub(crate) fn read_header<A>(reader: &mut Reader, algorithm_named: impl Fn(&[u8]
         let is_printable = name.len() <= 64 && name.iter().all(u8::is_ascii_graphic);
         Error::NewerFormat(match is_printable {
             true => format!("the algorithm {:?}", String::from_utf8_lossy(name)),
-            false => "its algorithm".into(),
+            false => "the file's algorithm".into(),
         })
     })
 }

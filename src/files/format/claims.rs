@@ -7,7 +7,7 @@ const MOST_TEXT_BYTES: usize = 1024;
 /// The first second of the year 10000.
 const END_OF_TIME: u64 = 253_402_300_800;
 
-/// The time, name and comment that are signed with a file.
+/// The time, file name and comment that are signed together with a file's content.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Claims {
     time: u64,
@@ -16,7 +16,8 @@ pub struct Claims {
 }
 
 impl Claims {
-    /// A time in seconds since 1970, before the year 10000, with no name and no comment.
+    /// Creates claims with this signing time, and with no name or comment. The time is in seconds since
+    /// 1970, and must be before the year 10000.
     pub fn at(time: u64) -> Result<Self> {
         if time >= END_OF_TIME {
             return Err(Error::past_limit("the time of signing", "the year 9999"));
@@ -24,17 +25,17 @@ impl Claims {
         Ok(Self { time, name: Vec::new(), comment: String::new() })
     }
 
-    /// Sets the file's name, which is the last component of its path, in up to 1024 bytes.
+    /// Sets the file name, without any folder. It can have up to 1024 bytes.
     pub fn with_name(self, name: &[u8]) -> Result<Self> {
         check_length("the name", name)?;
         Ok(Self { name: name.to_vec(), ..self })
     }
 
-    /// Sets the comment: up to 1024 bytes, without control characters.
+    /// Sets the comment. It can have up to 1024 bytes, and no control characters.
     pub fn with_comment(self, comment: &str) -> Result<Self> {
         check_length("the comment", comment.as_bytes())?;
         if let Some(control) = comment.chars().find(|c| c.is_control()) {
-            return Err(Error::InvalidArgument(format!("the comment holds the control character {control:?}")));
+            return Err(Error::InvalidArgument(format!("the comment contains the control character {control:?}")));
         }
         Ok(Self { comment: comment.into(), ..self })
     }
@@ -44,12 +45,12 @@ impl Claims {
         self.time
     }
 
-    /// The file's name, which need not be UTF-8.
+    /// The signed file name, if there is one. It need not be UTF-8.
     pub fn name(&self) -> Option<&[u8]> {
         (!self.name.is_empty()).then_some(&self.name)
     }
 
-    /// The comment.
+    /// The signed comment, if there is one.
     pub fn comment(&self) -> Option<&str> {
         (!self.comment.is_empty()).then_some(&self.comment)
     }

@@ -18,8 +18,7 @@ const BOUNCY_CASTLE: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.6.1.4.
 const NIST: ObjectIdentifier = ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.3");
 /// What is before the seed in RFC 9881's seed form: the tag `[0]`, and the length.
 const SEED_FORM: [u8; 2] = [0x80, 32];
-const ENCRYPTED: &str =
-    "it is an encrypted PKCS#8 key, which is not read here; this decrypts it: openssl pkey -in FILE";
+const ENCRYPTED: &str = "encrypted PKCS#8 keys are not supported; decrypt the key first, with openssl pkey -in FILE";
 
 impl VerifyingKey {
     /// Reads a SubjectPublicKeyInfo, in DER or PEM.
@@ -30,7 +29,8 @@ impl VerifyingKey {
         Self::from_bytes(algorithm_of(&info.algorithm)?, info.subject_public_key.as_bytes().ok_or_else(partial_byte)?)
     }
 
-    /// The SubjectPublicKeyInfo. Only the authors' qTESLA sets and ML-DSA have one.
+    /// Encodes the key as a SubjectPublicKeyInfo in DER. This works only for the authors' qTESLA sets and
+    /// for ML-DSA.
     pub fn to_der(&self) -> Result<Vec<u8>> {
         let subject_public_key = BitStringRef::from_bytes(self.as_bytes()).map_err(malformed)?;
         SubjectPublicKeyInfoRef { algorithm: identifier(self.algorithm())?, subject_public_key }
@@ -53,12 +53,13 @@ impl SigningKey {
             Self::from_bytes(algorithm, packed.as_bytes())?
         };
         if info.public_key.is_some_and(|public| public.as_bytes() != Some(key.verifying_key().as_bytes())) {
-            return Err(Error::InvalidKey("the public key beside the secret key is not its own".into()));
+            return Err(Error::InvalidKey("the public key in the file does not belong to the secret key".into()));
         }
         Ok(key)
     }
 
-    /// The unencrypted PKCS#8 key. Only the authors' qTESLA sets and ML-DSA have one.
+    /// Encodes the key as unencrypted PKCS#8 in DER. This works only for the authors' qTESLA sets and for
+    /// ML-DSA.
     pub fn to_der(&self) -> Result<Zeroizing<Vec<u8>>> {
         let identifier = identifier(self.algorithm())?;
         let inner = match self.seed().filter(|_| self.algorithm().scheme().secret_is_seed()) {
@@ -84,7 +85,7 @@ fn from_seed_form<'a>(algorithm: Algorithm, der: &'a [u8]) -> Result<SigningKey>
         return SigningKey::from_bytes(algorithm, seed);
     }
     if <&OctetStringRef>::from_der(der).is_ok() {
-        let cause = "it holds only the expanded key, from which the seed that our key files store cannot be had";
+        let cause = "the file contains only the expanded key, but qtesla needs the seed; export the key with its seed";
         return Err(Error::Unsupported(cause.into()));
     }
     let two_strings = |reader: &mut SliceReader<'a>| Ok((Decode::decode(reader)?, Decode::decode(reader)?));
@@ -93,7 +94,7 @@ fn from_seed_form<'a>(algorithm: Algorithm, der: &'a [u8]) -> Result<SigningKey>
     let key = SigningKey::from_bytes(algorithm, seed.as_bytes())?;
     // The caller is told whether the key is valid.
     if !Flaws::if_different(key.packed(), expanded.as_bytes()).declassify_none() {
-        return Err(Error::InvalidKey("its expanded key does not come from its seed".into()));
+        return Err(Error::InvalidKey("the expanded key does not match the seed".into()));
     }
     Ok(key)
 }
@@ -133,10 +134,15 @@ fn without_pem(bytes: &[u8], needed: Kind) -> Result<Buffer<u8>> {
         match &document.blocks(label)?[..] {
             [] => {}
             [block] => return Ok(document.decode(block)?),
-            several => return Err(Error::Malformed(format!("it holds {} keys, but one is needed", several.len()))),
+            several => {
+                return Err(Error::Malformed(format!(
+                    "the file contains {} keys, but exactly one is needed",
+                    several.len()
+                )));
+            }
         }
     }
-    Err(Error::Malformed("it is neither a key in DER nor a PEM block labelled PUBLIC KEY or PRIVATE KEY".into()))
+    Err(Error::Malformed("this is neither a key in DER nor a PEM block labelled PUBLIC KEY or PRIVATE KEY".into()))
 }
 
 fn object_identifier(algorithm: Algorithm) -> Option<ObjectIdentifier> {
@@ -147,24 +153,28 @@ fn object_identifier(algorithm: Algorithm) -> Option<ObjectIdentifier> {
 }
 
 fn identifier(algorithm: Algorithm) -> Result<AlgorithmIdentifierRef<'static>> {
-    let unsupported = || Error::Unsupported(format!("{algorithm} has no object identifier, and so no DER form"));
+    let unsupported =
+        || Error::Unsupported(format!("{algorithm} has no object identifier, so it cannot be written as DER or PEM"));
     Ok(AlgorithmIdentifierRef { oid: object_identifier(algorithm).ok_or_else(unsupported)?, parameters: None })
 }
 
 fn algorithm_of(identifier: &AlgorithmIdentifierRef) -> Result<Algorithm> {
     if identifier.parameters.is_some_and(|parameters| !parameters.is_null()) {
-        return Err(Error::Malformed(format!("algorithm {} has parameters, which no set here does", identifier.oid)));
+        return Err(Error::Malformed(format!(
+            "the algorithm {} has parameters, which qTESLA and ML-DSA do not use",
+            identifier.oid
+        )));
     }
-    let unknown = || Error::UnknownAlgorithm(format!("algorithm {} is no set of qTESLA or ML-DSA", identifier.oid));
+    let unknown = || Error::UnknownAlgorithm(format!("the algorithm {} is not qTESLA or ML-DSA", identifier.oid));
     Algorithm::all().find(|&set| object_identifier(set) == Some(identifier.oid)).ok_or_else(unknown)
 }
 
 /// The parser's own words could quote a byte of a secret.
 fn malformed(error: spki::der::Error) -> Error {
     let cause = match error.kind() {
-        ErrorKind::Incomplete { .. } => "it is cut short",
+        ErrorKind::Incomplete { .. } => "it is truncated",
         ErrorKind::TrailingData { .. } => "it has trailing bytes",
-        _ => "it is damaged, or something else",
+        _ => "it is damaged, or in another format",
     };
-    Error::Malformed(format!("this is not a key as Bouncy Castle or RFC 9881 encodes them: {cause}"))
+    Error::Malformed(format!("this is not a valid key in the format of Bouncy Castle or RFC 9881: {cause}"))
 }

@@ -8,8 +8,8 @@ use crate::encoding::fields::{Reader, header, put_field};
 use crate::{Kind, Result, kex};
 
 impl kex::Secret {
-    /// Turns the secret into text, for another process to finish the exchange. Whoever stores the
-    /// text must see to it that it is used once only.
+    /// Converts the secret to text, so that another process can finish the exchange. You must make sure
+    /// that the text is used only once.
     pub fn into_armor(self) -> Zeroizing<String> {
         let mut body = Zeroizing::new(header(self.algorithm(), 4 + SEED_BYTES));
         put_field(&mut body, &self.noise_seed);

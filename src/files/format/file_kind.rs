@@ -100,11 +100,11 @@ impl FileKind {
             Answer => "an answer",
             ChecksumList => "a checksum list",
             Manifest => "a manifest",
-            ForeignKey => "a key in another program's form",
+            ForeignKey => "a key in another program's format",
             KeyIn(Container::Certificate) => "an X.509 certificate",
             KeyIn(Container::CertificateRequest) => "a certificate request",
             KeyIn(Container::JsonWebKey) => "a JSON Web Key (JWK)",
-            Minisign => "a file of minisign or signify",
+            Minisign => "a minisign or signify file",
             Policy => "a policy",
             Revocations => "a list of revoked keys",
         }

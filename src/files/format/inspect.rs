@@ -7,15 +7,15 @@ use super::signature_file::{Unverified, check_count};
 use crate::encoding::armor::{Block, Document};
 use crate::{Algorithm, Fingerprint, Kind, Result, VerifyingKey};
 
-/// What one block says about itself.
+/// An unverified description of one key or signature, as [`inspect`] returns it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Summary {
-    /// A public key, a secret key or a signature.
+    /// Whether it is a public key, a secret key or a signature.
     pub kind: Kind,
-    /// Its algorithm.
+    /// The algorithm of the key or signature.
     pub algorithm: Algorithm,
-    /// The key's fingerprint, or that of a signature's claimed signer.
+    /// The key's fingerprint. For a signature, the fingerprint of the key that it claims to be from.
     pub fingerprint: Fingerprint,
     /// Whether it is a secret key that needs a passphrase.
     pub protected: bool,
@@ -23,7 +23,7 @@ pub struct Summary {
     pub unverified_claims: Option<Claims>,
 }
 
-/// Describes the keys and signatures in a file, in their order. It needs no passphrase.
+/// Describes each key and signature in a file, in order. It verifies nothing, and needs no passphrase.
 pub fn inspect(text: impl AsRef<[u8]>) -> Result<Vec<Summary>> {
     let document = read_secret(text.as_ref())?;
     let mut blocks = Vec::new();

@@ -28,9 +28,9 @@ impl Protection {
         let costs =
             [(memory_kib, 1 << 20, "KiB of memory", "1 GiB"), (passes, 16, "passes", "16"), (lanes, 16, "lanes", "16")];
         if let Some((value, _, unit, limit)) = costs.into_iter().find(|(value, most, ..)| value > most) {
-            return Err(Error::past_limit(&format!("its Argon2id cost of {value} {unit}"), limit));
+            return Err(Error::past_limit(&format!("the key's Argon2id cost of {value} {unit}"), limit));
         }
-        let invalid = |error| Error::Malformed(format!("its Argon2id costs are invalid: {error}"));
+        let invalid = |error| Error::Malformed(format!("the key's Argon2id costs are invalid: {error}"));
         Ok(Self { cost: argon2::Params::new(memory_kib, passes, lanes, Some(32)).map_err(invalid)?, salt })
     }
 

@@ -7,7 +7,9 @@ use crate::encoding::armor::{Block, Document};
 use crate::encoding::fields::Reader;
 use crate::{Algorithm, Kind, Result, VerifyingKey};
 
-/// The keys of a public key file, for [`TrustedKeys::add_files`](crate::files::TrustedKeys::add_files).
+/// The keys in a public key file, with their labels. Pass it to
+/// [`TrustedKeys::add_signer`](crate::files::TrustedKeys::add_signer) or
+/// [`TrustedKeys::add_files`](crate::files::TrustedKeys::add_files).
 #[derive(Clone, Debug)]
 pub struct PublicKeyFile {
     /// With their labels.
@@ -15,7 +17,8 @@ pub struct PublicKeyFile {
 }
 
 impl PublicKeyFile {
-    /// Reads it as [`TrustedKeys::add_armor`](crate::files::TrustedKeys::add_armor) does.
+    /// Parses a public key file, by the rules of
+    /// [`TrustedKeys::add_armor`](crate::files::TrustedKeys::add_armor).
     pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
         let document = read_public(text.as_ref())?;
         let blocks = match document.has_commented_out(Kind::PublicKey.label()) {
@@ -38,13 +41,14 @@ impl PublicKeyFile {
 }
 
 impl VerifyingKey {
-    /// Reads a file that holds one public key. [`TrustedKeys`](crate::files::TrustedKeys) reads several.
+    /// Parses a public key file that contains exactly one key. For several, use
+    /// [`TrustedKeys`](crate::files::TrustedKeys).
     pub fn from_armor(text: impl AsRef<[u8]>) -> Result<Self> {
         let document = read_public(text.as_ref())?;
         Self::from_block(&document, &only_block_of(Kind::PublicKey, &document)?)
     }
 
-    /// The text of the public key file.
+    /// Returns the text of the key's `.pub` file.
     pub fn to_armor(&self) -> String {
         armor_of(Kind::PublicKey, &[&self.body_before_key(), self.as_bytes()].concat())
     }

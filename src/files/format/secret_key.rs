@@ -15,13 +15,13 @@ const SEED_FORM: u8 = 0;
 const PACKED_FORM: u8 = 1;
 
 impl SigningKey {
-    /// Reads a secret key file. The passphrase is used only if the key has one;
-    /// [`SecretKeyFile`] can tell beforehand.
+    /// Parses a secret key file. The passphrase is ignored if the key is not encrypted. To find out first
+    /// whether you need one, use [`SecretKeyFile`].
     pub fn from_armor(text: impl AsRef<[u8]>, passphrase: Option<&str>) -> Result<Self> {
         SecretKeyFile::parse(text)?.unlock(passphrase)
     }
 
-    /// The text of the secret key file, protected by `passphrase` if there is one.
+    /// Returns the text of the key's `.key` file, encrypted with `passphrase` if you give one.
     pub fn to_armor(&self, passphrase: Option<&str>) -> Result<Zeroizing<String>> {
         let (form, secret) = self.seed().map_or((PACKED_FORM, self.packed()), |seed| (SEED_FORM, seed));
         let mut body = Zeroizing::new(header(self.algorithm(), 128 + secret.len()));
@@ -39,7 +39,7 @@ impl SigningKey {
     }
 }
 
-/// A secret key file that is read but not yet unlocked.
+/// A secret key file that has been parsed, but not yet decrypted.
 ///
 /// ```
 /// use qtesla::{Algorithm, SigningKey, files::SecretKeyFile};
@@ -57,7 +57,7 @@ pub struct SecretKeyFile {
 }
 
 impl SecretKeyFile {
-    /// Reads a file that holds one secret key.
+    /// Parses a file that contains exactly one secret key.
     pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
         let document = read_secret(text.as_ref())?;
         let block = only_block_of(Kind::SecretKey, &document)?;
@@ -69,7 +69,7 @@ impl SecretKeyFile {
         self.locked.protection.is_some()
     }
 
-    /// Decrypts the key if need be, and checks it against the fingerprint in the file.
+    /// Decrypts the key if necessary, and checks it against the fingerprint in the file.
     pub fn unlock(&self, passphrase: Option<&str>) -> Result<SigningKey> {
         let LockedKey { algorithm, fingerprint, form, protection, header, secret } = &self.locked;
         let secret = match protection {
@@ -86,7 +86,7 @@ impl SecretKeyFile {
         Ok(key)
     }
 
-    /// This file in UTF-8 with `key` in the place of its block. Any text around the block is kept.
+    /// Returns this file as UTF-8, with its key replaced by `key`. Any text around the key is kept.
     pub fn rewritten(&self, key: &SigningKey, passphrase: Option<&str>) -> Result<Zeroizing<Vec<u8>>> {
         let (text, span) = (self.document.text(), &self.block.span);
         let block = key.to_armor(passphrase)?;
@@ -123,11 +123,15 @@ impl LockedKey {
             PACKED_FORM => algorithm.secret_key_len().filter(|_| !algorithm.scheme().secret_is_seed()),
             _ => None,
         };
-        let length = length.ok_or_else(|| Error::Malformed(format!("a {algorithm} secret key has no form {form}")))?;
+        let length = length.ok_or_else(|| {
+            Error::Malformed(format!("the secret key is damaged: {algorithm} keys have no form {form}"))
+        })?;
         let (protection, length) = match reader.u8("protection")? {
             0 => (None, length),
             1 => (Some(Protection::read(&mut reader)?), length + TAG_BYTES),
-            other => return Err(Error::Malformed(format!("the secret key has the unknown protection {other}"))),
+            other => {
+                return Err(Error::Malformed(format!("the secret key uses the unknown protection method {other}")));
+            }
         };
         let header = body[..reader.position()].to_vec();
         let secret = Buffer::copy_of(reader.last_field("secret", length)?);

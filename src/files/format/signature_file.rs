@@ -9,7 +9,7 @@ use crate::{Algorithm, Error, Fingerprint, Kind, Result};
 
 const MOST_SIGNATURES: usize = 64;
 
-/// The signatures of one file, well-formed but not yet verified.
+/// The content of a `.qsig` file: the signatures of one file, parsed but not verified.
 #[derive(Clone, Debug)]
 pub struct SignatureFile {
     blocks: Vec<SignatureBlock>,
@@ -26,7 +26,7 @@ enum SignatureBlock {
 }
 
 impl SignatureFile {
-    /// Reads a `.qsig` file.
+    /// Parses a `.qsig` file.
     pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
         let document = read_public(text.as_ref())?;
         let found = blocks_of(Kind::Signature, &document)?;
@@ -42,15 +42,15 @@ impl SignatureFile {
         Ok(Self { blocks })
     }
 
-    /// Whether `text` is signature blocks, sound or not, and white space: so that replacing it
-    /// loses nothing else.
+    /// Whether `text` contains only signature blocks, valid or not, and white space. Overwriting such a
+    /// file destroys nothing but signatures.
     pub fn is_all_of(text: impl AsRef<[u8]>) -> bool {
         let only_blocks =
             |document| blocks_of(Kind::Signature, &document).is_ok_and(|blocks| document.holds_only(&blocks));
         read_public(text.as_ref()).is_ok_and(only_blocks)
     }
 
-    /// The text of the file.
+    /// Returns the text of the `.qsig` file.
     pub fn to_armor(&self) -> String {
         let armor = |block: &SignatureBlock| match block {
             SignatureBlock::Known(signature) => armor_of(Kind::Signature, &signature.body()),
@@ -59,12 +59,12 @@ impl SignatureFile {
         self.blocks.iter().map(armor).collect()
     }
 
-    /// For each block, the key that it claims to be from, or `None` if it is in a newer format.
+    /// Returns the key that each signature claims to be from, or `None` for a signature in a newer format.
     pub fn claimed_signers(&self) -> impl Iterator<Item = Option<Fingerprint>> {
         self.blocks.iter().map(SignatureBlock::signer)
     }
 
-    /// Adds the blocks of `newer` in the place of any by the same keys, and sorts by fingerprint.
+    /// Adds the signatures of `newer`, which replace any by the same keys, and sorts all by fingerprint.
     pub fn merged_with(mut self, newer: Self) -> Result<Self> {
         let is_replaced = |signer| newer.claimed_signers().any(|other| other == Some(signer));
         self.blocks.retain(|block| !block.signer().is_some_and(is_replaced));

@@ -14,26 +14,26 @@ use crate::core::xof::kt256::{self, ChainingValue, LEAF_BYTES, Root};
 use crate::files::disk::{FileStamp, Input};
 use crate::{Engine, Result};
 
-/// The 64 bytes of KT256 (RFC 9861) that stand for a file's content in its signature.
+/// The 64-byte KT256 hash (RFC 9861) of a file's content. Signatures and manifests cover this digest.
 ///
-/// Memory does not grow with the content. An [`Engine`] with threads spreads the work.
+/// Hashing uses constant memory, and several threads if the current [`Engine`] has them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FileDigest(pub(crate) kt256::Digest);
 
 impl FileDigest {
-    /// The digest of content in memory.
+    /// Hashes content that is in memory.
     pub fn of_bytes(content: &[u8]) -> Self {
         let read_at = |offset, buffer: &mut [u8]| Ok(fill(&mut &content[offset as usize..], buffer)?);
         hash_at_offsets(content.len() as u64, &|_, _| Ok(()), read_at).expect("reading a slice cannot fail")
     }
 
-    /// The digest of all that `reader` gives. `progress` is told the size of each piece.
+    /// Hashes everything that `reader` returns. `progress` is called with the size of each piece.
     pub fn of_reader(reader: impl Read + Send, progress: impl Fn(u64) + Sync) -> Result<Self> {
         Self::of_stream(reader, &counting(progress))
     }
 
-    /// The digest of a file that was just opened, as [`of_reader`](Self::of_reader) gives it.
-    /// A regular file that changes meanwhile is an error, as far as a [`FileStamp`] can tell.
+    /// Hashes a file that was just opened. `progress` is called with the size of each piece. Fails if a
+    /// [`FileStamp`] shows that the file changed while it was read.
     pub fn of_file(file: &File, progress: impl Fn(u64) + Sync) -> Result<Self> {
         match FileStamp::of(&file.metadata()?) {
             Some(stamp) => Self::of_regular(file, &stamp.with_attributes_of(file), &counting(progress)),
@@ -74,7 +74,7 @@ impl FileDigest {
         stamp.check(file, size).map(|()| digest)
     }
 
-    /// The digest itself.
+    /// The bytes of the digest.
     pub fn as_bytes(&self) -> &[u8; 64] {
         &self.0
     }

@@ -10,7 +10,9 @@ use crate::core::xof::kt256::{self, LEAF_BYTES, Root};
 /// Enough leaves to fill every back end's lanes.
 const STRETCH_BYTES: usize = 16 * LEAF_BYTES;
 
-/// Computes a [`FileDigest`] as a download arrives, in constant memory.
+/// Computes a [`FileDigest`] piece by piece, in constant memory. Pass the result to
+/// [`VerifiedEntry::check_digest`](crate::files::VerifiedEntry::check_digest) or
+/// [`TrustedKeys::verify`](crate::files::TrustedKeys::verify).
 ///
 /// ```
 /// use qtesla::files::{Digester, FileDigest};
@@ -50,7 +52,7 @@ impl Digester {
         }
     }
 
-    /// The digest of all that was appended.
+    /// Returns the digest of all the content.
     pub fn finish(self) -> FileDigest {
         let Some(mut root) = self.root else { return FileDigest(kt256::of_short(self.kernels, &self.pending)) };
         root.add(&kt256::hash_stretch(self.kernels, &self.pending, true));

@@ -2,7 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// Counters that another thread can watch. They go on from one file or folder to the next.
+/// Counters that another thread can read, for example to draw a progress bar. They add up over all files
+/// and folders. `FolderProgress` is an older name for this type.
 #[derive(Debug, Default)]
 pub struct Progress {
     files: AtomicU64,
@@ -11,17 +12,17 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// The files that were found in folders and are to be hashed.
+    /// The number of files that have been found in folders and need to be hashed.
     pub fn files(&self) -> u64 {
         self.files.load(Relaxed)
     }
 
-    /// Those of them that have been hashed.
+    /// The number of those files that have been hashed.
     pub fn files_done(&self) -> u64 {
         self.files_done.load(Relaxed)
     }
 
-    /// The bytes that have been hashed.
+    /// The number of bytes that have been hashed.
     pub fn bytes_done(&self) -> u64 {
         self.bytes_done.load(Relaxed)
     }

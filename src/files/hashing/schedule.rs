@@ -34,17 +34,19 @@ const ROUND_FILES_PER_THREAD: usize = 128;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Sharing {
-    /// Regular files go side by side, and threads that run out of files help with the large ones.
-    /// A stream or a folder gets every thread.
+    /// Regular files are processed in parallel, and idle threads help with the large ones. A stream or a
+    /// folder gets every thread.
     BySize,
-    /// The same, for raw signatures and checksums. Threads cannot share such a file, so each gets
-    /// one of its own, however large the files are.
+    /// Each file gets one thread, whatever its size. Use this for raw signatures and checksums, whose
+    /// hashes cannot be split.
     SideBySide,
-    /// Each file gets every thread, and is reported before the next begins, as a signer that asks for a PIN needs.
+    /// Files are processed one at a time, each with every thread. Use this for a signer that may prompt for
+    /// a PIN.
     InTurn,
 }
 
-/// Calls `work` for each of many files, in flat memory, and `report` with the results in their order.
+/// Calls `work` for each file, in parallel, and then `report` with each result in the original order.
+/// Memory use does not grow with the number of files.
 pub fn for_each_file<I: AsRef<Place> + Sync, T: Send + Sync>(
     files: impl IntoIterator<Item = I>,
     sharing: Sharing,

@@ -46,7 +46,7 @@ impl HiddenCharacter {
     pub(crate) fn refusal(self) -> Error {
         Error::Malformed(format!(
             "{self}, which can hide an entry from someone who reads the manifest; \
-             qtesla never writes that character, so find out where it came from"
+             find out where it came from, because qtesla never writes that character"
         ))
     }
 }

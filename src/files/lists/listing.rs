@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::components::Separators;
 use super::manifest::Content;
-use super::{ChecksumList, Manifest, slips};
+use super::{ChecksumList, Manifest, hints};
 use crate::files::disk::Input;
 use crate::files::hashing::{Digester, FileDigest, OnPiece, with_reader};
 use crate::{Error, Result};
@@ -14,8 +14,8 @@ use crate::{Error, Result};
 const MOST_LINKS_IN_A_ROW: usize = 40;
 const MOST_CANDIDATES: usize = 100;
 
-/// A [`Manifest`] or a [`ChecksumList`], in which to look up files. It says nothing about trust,
-/// as a [`VerifiedList`](crate::files::VerifiedList) does.
+/// A [`Manifest`] or a [`ChecksumList`] in which you can look up files. Unlike
+/// [`VerifiedList`](crate::files::VerifiedList), this has not been checked against a signature.
 ///
 /// ```
 /// use qtesla::files::{ChecksumList, Listing};
@@ -57,7 +57,7 @@ impl Listing {
         Self { list, by_ending: OnceLock::new(), keys: RandomState::new() }
     }
 
-    /// Each entry, in the list's order.
+    /// Returns each entry, in the list's order.
     pub fn entries(&self) -> impl Iterator<Item = ListedFile<'_>> + Clone {
         let count = match &self.list {
             List::Manifest(manifest) => manifest.entries.len(),
@@ -66,7 +66,7 @@ impl Listing {
         (0..count).map(|position| self.at(position))
     }
 
-    /// The entry with exactly this path, `./` aside. Paths here have `/` on every system.
+    /// Finds the entry with exactly this path, ignoring `./`. Use `/` as the separator on every system.
     pub fn entry(&self, path: &[u8]) -> Result<ListedFile<'_>> {
         let position = match &self.list {
             List::Manifest(manifest) => {
@@ -77,8 +77,8 @@ impl Listing {
         position.map(|position| self.at(position)).ok_or(Error::Unlisted)
     }
 
-    /// The entry that the file at `path` is, by whole components: the longest that `path` ends
-    /// with, or else the only one that ends with `path`.
+    /// Finds the entry for the file at `path`, by the rule of
+    /// [`VerifiedList::entry_for`](crate::files::VerifiedList::entry_for).
     pub fn entry_for(&self, path: &[u8]) -> Result<ListedFile<'_>> {
         let mut starts =
             (0..path.len()).filter(|&start| start == 0 || (path[start - 1] == b'/' && path[start] != b'/'));
@@ -112,11 +112,11 @@ impl Listing {
         let alike = self.with_hash_of(name).iter().take(MOST_CANDIDATES);
         let named =
             alike.filter_map(|&(_, position)| Some((self.at(position as usize), self.backwards(position).next()?)));
-        named.filter(move |(_, last)| slips::folded(last.trim_ascii()) == slips::folded(name.trim_ascii()))
+        named.filter(move |(_, last)| hints::folded(last.trim_ascii()) == hints::folded(name.trim_ascii()))
     }
 
     fn with_hash_of(&self, name: &[u8]) -> &[(u32, u32)] {
-        let hash_of = |name: &[u8]| self.keys.hash_one(slips::folded(name.trim_ascii())) as u32;
+        let hash_of = |name: &[u8]| self.keys.hash_one(hints::folded(name.trim_ascii())) as u32;
         let by_ending = self.by_ending.get_or_init(|| {
             let with_hash = |position| (hash_of(self.backwards(position).next().unwrap_or_default()), position);
             let mut sorted: Vec<_> = (0..self.entries().count() as u32).map(with_hash).collect();
@@ -138,7 +138,8 @@ impl Listing {
     }
 }
 
-/// An entry of a [`Listing`]. A manifest's link stands for the listed file that it leads to.
+/// An unverified entry of a [`Listing`]. A symlink in a manifest stands for the listed file that it points
+/// to. To check a download, use [`VerifiedEntry`](crate::files::VerifiedEntry) instead.
 #[derive(Clone, Copy)]
 pub struct ListedFile<'a> {
     list: &'a List,
@@ -154,7 +155,7 @@ impl<'a> ListedFile<'a> {
         }
     }
 
-    /// The names of the hashes that it is checked with.
+    /// The names of the hash functions that the entry is checked with.
     pub fn hashes(self) -> Vec<&'static str> {
         match self.list {
             List::Manifest(_) => vec!["KT256"],
@@ -162,14 +163,16 @@ impl<'a> ListedFile<'a> {
         }
     }
 
-    /// Fails if the list gives another size, which spares reading the file. Success proves nothing.
+    /// Fails if the list has a different size for the file, which saves reading it. Success does not verify
+    /// the file.
     pub fn check_size(self, size: u64) -> Result<()> {
         let List::Manifest(manifest) = self.list else { return Ok(()) };
         let (listed, _) = file_behind(manifest, self.position)?;
         if size == listed { Ok(()) } else { Err(Error::WrongSize { found: Some(size), listed }) }
     }
 
-    /// Checks all that `content` gives. If the list has a size, reading stops one byte past it.
+    /// Reads `content` and compares it with the entry. If the list has a size, reading stops one byte past
+    /// it.
     pub fn check(self, content: impl Read + Send) -> Result<()> {
         let manifest = match self.list {
             List::Manifest(manifest) => manifest,
@@ -243,7 +246,7 @@ fn file_behind(manifest: &Manifest, position: usize) -> Result<(u64, FileDigest)
         };
         entry = &manifest.entries[next];
     }
-    Err(Error::WrongEntry("the manifest lists it as a link that leads to none of its files".into()))
+    Err(Error::WrongEntry("the manifest lists this as a symlink that does not point to a listed file".into()))
 }
 
 /// Only a leading `..` is resolved, since a later one could come back through another link.

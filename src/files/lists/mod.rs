@@ -3,11 +3,11 @@
 mod checksums;
 mod components;
 mod hidden;
+pub(super) mod hints;
 mod kind;
 mod lines;
 mod listing;
 pub(crate) mod manifest;
-pub(super) mod slips;
 
 pub use checksums::{ChecksumEntry, ChecksumList, MAX_LIST_BYTES};
 pub(crate) use hidden::HiddenCharacter;

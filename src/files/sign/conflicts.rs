@@ -34,7 +34,7 @@ pub(super) fn check_output_is_not_listed(folder: &Folder, manifest: &Manifest, o
     match files_of_size(folder, manifest, found.len()).find(|path| path.canonicalize().is_ok_and(|it| it == real)) {
         Some(path) => {
             let cause = format!(
-                "it is the same file as {}, which is about to be rewritten, so the folder could never verify; \
+                "this is the same file as \"{}\", which is about to be rewritten, so the folder could never verify; \
                  remove the symlink between them",
                 output.path().display()
             );

@@ -1,4 +1,4 @@
-//! Storing a signature: in the place of an earlier one, but never of another file's.
+//! Storing a signature. It may overwrite an earlier one, but never the signature of another file.
 
 use std::io;
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::files::trust::{ExpectedName, Policy, TrustedKeys};
 use crate::files::warning::{Concern, Warnings};
 use crate::{Error, Result, Signature};
 
-const NOT_SIGNATURES: &str = "it holds something other than signatures, which would be lost";
+const NOT_SIGNATURES: &str = "the file contains something other than signatures, which would be lost";
 
 pub(super) struct Destination<'a> {
     place: Place,
@@ -34,7 +34,7 @@ impl<'a> Destination<'a> {
     ) -> Result<Self> {
         let place = kind.place(given.or(signed.is_standard_stream().then_some(signed)), signed.path())?;
         if place.is_same_file(signed) && !place.is_stream() {
-            let cause = "it is an input of this command and would be lost; choose another output";
+            let cause = "the file is an input of this command, and would be lost; choose another output";
             return Err(Error::Unwritable(io::Error::other(cause)).in_file(place.path()));
         }
         let mut destination = Self { output: Output::public(&place), place, signed, name, kind, replaces_link: false };
@@ -125,7 +125,7 @@ impl<'a> Destination<'a> {
             let (other, own) = (other.unwrap_or_default(), own_comment.unwrap_or_default());
             warnings.add(
                 Concern::DifferentComment,
-                format_args!("{} ({other:?}, and yours is {own:?})", self.path().display()),
+                format_args!("{} ({other:?}, while yours is {own:?})", self.path().display()),
             );
         }
         Ok(all)
@@ -141,7 +141,7 @@ impl<'a> Destination<'a> {
         let kept = self.other_names(new);
         if let Some(name) = self.other_names(&old).iter().find(|name| !is_beside && !kept.contains(name)) {
             let name = String::from_utf8_lossy(name);
-            warnings.add(Concern::ReplacedSignature, format_args!("{} was that of {name}", self.path().display()));
+            warnings.add(Concern::ReplacedSignature, format_args!("{name} in {}", self.path().display()));
         }
     }
 
@@ -164,7 +164,7 @@ impl<'a> Destination<'a> {
             if self.kind.of(&other).is_some_and(leads_here) && self.is_another_file(&other) {
                 return Err(self
                     .output
-                    .refusal(format!("it is the signature of {}, which would be lost", other.display())));
+                    .refusal(format!("this is the signature of \"{}\", which would be lost", other.display())));
             }
         }
         Ok(())

@@ -31,7 +31,7 @@ impl External {
         let mut sign = turn.take().ok_or_else(failed_before)?;
         let answer = sign(message).map_err(|cause| Error::Signer(format!("the signer failed: {cause}")))?;
         if !verifies(&answer) {
-            return Err(Error::Signer(format!("the signer gave {}", described(&answer, algorithm, verifies))));
+            return Err(Error::Signer(format!("the signer returned {}", described(&answer, algorithm, verifies))));
         }
         *turn = Some(sign);
         Ok(answer)
@@ -45,7 +45,7 @@ impl fmt::Debug for External {
 }
 
 fn failed_before() -> Error {
-    Error::Signer("the signer has failed once, and is not asked again".into())
+    Error::Signer("the signer failed earlier, so it was not run again".into())
 }
 
 /// It quotes nothing, since a wrong command can print a secret.
@@ -53,24 +53,27 @@ fn described(answer: &[u8], algorithm: Algorithm, verifies: impl Fn(&[u8]) -> bo
     let (length, needed) = (answer.len(), algorithm.signature_len());
     let form = Form::of(answer);
     if answer.trim_ascii().is_empty() {
-        "nothing; the signature must go to its standard output".into()
+        "nothing; make it write the signature to standard output".into()
     } else if length > needed && (verifies(&answer[..needed]) || verifies(&answer[length - needed..])) {
-        format!("the signature with {} more bytes, such as a prompt or a line end; give it alone", length - needed)
+        format!(
+            "the signature with {} extra bytes, such as a prompt or a newline; make it write only the signature",
+            length - needed
+        )
     } else if form == Form::Json {
-        "JSON; take the signature out of it, and decode that".into()
+        "JSON; extract the signature from it, and decode that".into()
     } else if length > needed && form == Form::Hex {
-        "hexadecimal digits; decode them, as with xxd -r -p".into()
+        "hexadecimal digits; decode them, for example with xxd -r -p".into()
     } else if length > needed && form == Form::Base64 {
-        "base64; decode it, as with base64 -d".into()
+        "base64; decode it, for example with base64 -d".into()
     } else if answer.is_ascii() {
-        "text, and not a bare signature".into()
+        "text instead of a binary signature".into()
     } else if length == needed {
-        "a signature that does not verify under this public key; it may have used another key, or signed a digest \
-         of the message, or used a context"
+        "a signature that does not verify with this public key; check that it uses the same key, \
+         signs the message itself and not a digest, and uses no context"
             .into()
     } else {
         let fitting = Algorithm::all().find(|set| set.signature_len() == length);
-        let hint = fitting.map_or(String::new(), |set| format!("; its key may be one of {set}"));
+        let hint = fitting.map_or(String::new(), |set| format!("; check whether its key is for {set}"));
         format!("{length} bytes, but a signature of {algorithm} has {needed}{hint}")
     }
 }

@@ -16,14 +16,15 @@ use crate::files::warning::{Concern, Warnings};
 use crate::{Error, MessageStream, Result};
 
 impl PathSigner<'_> {
-    /// Signs a file. It refuses an empty pipe, and a manifest with characters that could hide an entry.
+    /// Signs a file, and writes `FILE.qsig`. It refuses an empty pipe, and a manifest with control
+    /// characters that could hide an entry.
     pub fn file(&self, file: impl Into<Place>) -> Result<Signed> {
         let file = file.into();
         self.sign_file(&file).in_file(file.path())
     }
 
-    /// Writes the bare signature of a file's content, by default to `FILE.sig`. It has no claims,
-    /// and cannot be [appended](Self::appending).
+    /// Writes a raw signature of the file's content, by default to `FILE.sig`. A raw signature has no time,
+    /// name or comment, and cannot be [appended](Self::appending).
     pub fn raw_file(&self, file: impl Into<Place>) -> Result<Signed> {
         let file = file.into();
         self.sign_raw_file(&file).in_file(file.path())

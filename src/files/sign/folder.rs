@@ -1,7 +1,7 @@
 //! Signing a folder: its manifest and that one's signature, written together.
 
 use super::destination::Destination;
-use super::manifest::{Earlier, ManifestFile, is_filled};
+use super::manifest::{ManifestFile, OldManifest, is_filled};
 use super::{PathSigner, Signed, advise_on_name, conflicts};
 use crate::error::InFile;
 use crate::files::disk::{Companion, Limit, Place};
@@ -24,8 +24,10 @@ struct Listed {
 }
 
 impl PathSigner<'_> {
-    /// Lists a folder in its manifest, and signs that. A failure leaves the old pair of files or the
-    /// new one. So does a signal, in a program that calls [`pause_writing`](crate::files::pause_writing).
+    /// Writes a folder's manifest and the manifest's signature.
+    ///
+    /// After a failure, both files are old or both are new. That also holds after a signal, if the program
+    /// calls [`pause_writing`](crate::files::pause_writing) before it exits.
     pub fn folder(&self, folder: &Folder) -> Result<Signed> {
         self.signer.check_has_not_failed().in_file(folder.root())?;
         folder.check_exists()?;
@@ -49,11 +51,11 @@ impl PathSigner<'_> {
             transaction.write_streams_first();
             let earlier =
                 if is_kept { manifest.keep(transaction, &text)? } else { manifest.add(transaction, &text)? };
-            if self.others.is_some() && earlier == Earlier::Other {
-                let cause = "another signer has just written it, with other content";
+            if self.others.is_some() && earlier == OldManifest::Different {
+                let cause = "another signer has just written this manifest with different content";
                 return Err(Error::WrongEntry(cause.into()).in_file(place.path()));
             }
-            if self.others.is_some() && earlier == Earlier::Nothing && is_filled(destination.path()) {
+            if self.others.is_some() && earlier == OldManifest::Absent && is_filled(destination.path()) {
                 transaction.warnings.add(Concern::NothingToCompare, root.display());
             }
             self.store(transaction, &destination, &ours, &digest)

@@ -1,4 +1,4 @@
-//! Storing a manifest: in the place of an earlier one, but never of another folder's.
+//! Storing a manifest. It may overwrite an earlier one, but never the manifest of another folder.
 
 use std::path::Path;
 
@@ -15,12 +15,12 @@ pub(super) struct ManifestFile<'a> {
     replaces_link: bool,
 }
 
-/// What was in a manifest's place.
+/// What was at a manifest's path before, compared with the new one.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Earlier {
-    Nothing,
+pub(super) enum OldManifest {
+    Absent,
     Same,
-    Other,
+    Different,
 }
 
 impl<'a> ManifestFile<'a> {
@@ -38,18 +38,21 @@ impl<'a> ManifestFile<'a> {
     }
 
     /// Puts `text` in the place of an earlier manifest.
-    pub(super) fn add<'t>(&'t self, transaction: &mut Transaction<'t>, text: &'t [u8]) -> Result<Earlier> {
+    pub(super) fn add<'t>(&'t self, transaction: &mut Transaction<'t>, text: &'t [u8]) -> Result<OldManifest> {
         let (mut slot, body) = (transaction.claim(&self.output)?, Body::Bytes(text.into()));
         let earlier = match (slot.holds(&body)?, slot.present.take()) {
-            (true, _) => Earlier::Same,
-            (false, None) => Earlier::Nothing,
+            (true, _) => OldManifest::Same,
+            (false, None) => OldManifest::Absent,
             (false, Some(old)) => {
                 for_each_entry(old, |_, _| Ok(()), |_| Ok(())).map_err(|cause| match cause {
                     Error::Io(_) => cause.in_file(self.place.path()),
-                    _ => self.output.refusal(format_args!("{cause}, and it would be lost")),
+                    _ => self.output.refusal(format_args!(
+                        "the file is not a valid manifest, and would be lost ({:?})",
+                        cause.to_string()
+                    )),
                 })?;
                 self.check_is_not_anothers()?;
-                Earlier::Other
+                OldManifest::Different
             }
         };
         transaction.write(slot, body);
@@ -57,8 +60,8 @@ impl<'a> ManifestFile<'a> {
     }
 
     /// Keeps the manifest that is there as it is, while its signature is written.
-    pub(super) fn keep<'t>(&'t self, transaction: &mut Transaction<'t>, text: &[u8]) -> Result<Earlier> {
-        Ok(if transaction.keep(&self.output, text)? { Earlier::Same } else { Earlier::Other })
+    pub(super) fn keep<'t>(&'t self, transaction: &mut Transaction<'t>, text: &[u8]) -> Result<OldManifest> {
+        Ok(if transaction.keep(&self.output, text)? { OldManifest::Same } else { OldManifest::Different })
     }
 
     /// Fails if the manifest that is there is signed, and lists the other folder that it is named for.
@@ -70,7 +73,7 @@ impl<'a> ManifestFile<'a> {
         if is_another && is_signed(path) && differences().is_ok_and(|all| all.is_empty()) {
             return Err(self
                 .output
-                .refusal(format_args!("it is the manifest of {}, which would be lost", owner.display())));
+                .refusal(format_args!("this is the manifest of \"{}\", which would be lost", owner.display())));
         }
         Ok(())
     }

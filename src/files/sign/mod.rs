@@ -1,4 +1,4 @@
-//! The one way from a path to its signature.
+//! Signing files and folders on disk.
 
 mod conflicts;
 mod destination;
@@ -27,8 +27,11 @@ use super::warning::{Concern, Warnings};
 use crate::Result;
 
 impl FileSigner {
-    /// Writes `FILE.qsig` for a file, or `FOLDER.manifest` and its signature for a folder, as
-    /// `qtesla sign` does. Unless `claims` have a name, they get that of the file or manifest.
+    /// Signs a file or folder, as `qtesla sign` does. It writes `FILE.qsig` for a file, and
+    /// `FOLDER.manifest` with its signature for a folder. If `claims` have no name, the name of the file or
+    /// manifest is signed.
+    ///
+    /// The result includes any warnings. [`PathSigner`] has more options.
     ///
     /// ```no_run
     /// use qtesla::files::{Claims, FileSigner};
@@ -45,28 +48,30 @@ impl FileSigner {
     }
 }
 
-/// What signing a file or folder wrote.
+/// The result of signing a file or folder.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Signed {
-    /// Where the signature is.
+    /// The path of the signature.
     pub signature: PathBuf,
-    /// Where a folder's manifest is.
+    /// The path of the manifest, if a folder was signed.
     pub manifest: Option<PathBuf>,
-    /// Whether that is an earlier signer's, and was left as it is.
+    /// Whether an earlier signer's manifest was signed as it was, instead of being rewritten.
     pub is_manifest_kept: bool,
-    /// The files and links of a folder, or 1.
+    /// The number of files and symlinks in the folder. For a file it is 1.
     pub entries: usize,
-    /// The bytes in all of them.
+    /// The total size of the signed files.
     pub bytes: u64,
-    /// What is probably not as it was meant.
+    /// Things that are probably not what the user intended.
     pub warnings: Warnings,
     /// Of a manifest, if it was asked for.
     pub(crate) summary: Option<ManifestSummary>,
 }
 
-/// Reads and signs files and folders. What it writes replaces only an earlier signature or manifest
-/// of the same thing. Its errors are [`Error::InFile`](crate::Error::InFile), and threads may share it.
+/// Signs files and folders, with more options than [`FileSigner::sign_path`].
+///
+/// It overwrites only an earlier signature or manifest of the same file or folder. Its errors are
+/// [`Error::InFile`](crate::Error::InFile). Threads can share it.
 #[derive(Clone, Debug)]
 pub struct PathSigner<'a> {
     signer: &'a FileSigner,
@@ -86,7 +91,7 @@ pub struct PathSigner<'a> {
 }
 
 impl<'a> PathSigner<'a> {
-    /// Unless `claims` have a name, each file or manifest is signed under its own.
+    /// Creates a signer. If `claims` have no name, each file or manifest is signed under its own name.
     pub fn new(signer: &'a FileSigner, claims: Claims) -> Self {
         static PLAIN: LazyLock<Writer> = LazyLock::new(Writer::default);
         let gives_own_name = claims.name().is_none();
@@ -105,32 +110,33 @@ impl<'a> PathSigner<'a> {
         }
     }
 
-    /// Adds no name to the claims. If they have none, the signature fits a file of any name.
+    /// Does not add the file's name to the claims. A signature without a name is valid for a file with any
+    /// name.
     #[must_use]
     pub fn without_own_name(self) -> Self {
         Self { gives_own_name: false, ..self }
     }
 
-    /// The signature goes there, and not beside the file or manifest.
+    /// Writes the signature to `place`, instead of next to the file or manifest.
     #[must_use]
     pub fn with_signature(self, place: impl Into<Place>) -> Self {
         Self { signature: Some(place.into()), ..self }
     }
 
-    /// Keeps other keys' signatures, but for those by `others` that no longer verify. A folder that
-    /// has a manifest must then match it.
+    /// Adds the signature to the existing ones, instead of overwriting them. Signatures by the keys in
+    /// `others` are removed if they no longer verify. If a folder already has a manifest, it must match it.
     #[must_use]
     pub fn appending(self, others: &'a TrustedKeys) -> Self {
         Self { others: Some(others), ..self }
     }
 
-    /// Writes with `writer`, which may have more inputs to spare.
+    /// Writes with `writer`, for example to protect more input files from being overwritten.
     #[must_use]
     pub fn with_writer(self, writer: &'a Writer) -> Self {
         Self { writer, ..self }
     }
 
-    /// Keeps `progress` up to date.
+    /// Updates `progress` while files are read.
     #[must_use]
     pub fn with_progress(self, progress: &'a Progress) -> Self {
         Self { progress: Some(progress), ..self }

@@ -9,7 +9,7 @@ use crate::files::disk::Limit;
 use crate::files::format::{Claims, SignatureFile};
 use crate::files::hashing::FileDigest;
 use crate::files::trust::{ExpectedName, Policy, TrustedKeys};
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 /// The signatures that must be there before ours is added.
 #[derive(Debug)]
@@ -54,7 +54,11 @@ impl Required {
         comment: Option<&str>,
     ) -> Result<String> {
         let place = destination.earlier_signatures()?;
-        let signatures = SignatureFile::parse(place.read(Limit::KEY_OR_SIGNATURE)?).in_file(place.path())?;
+        let on_missing = |cause: &Error| {
+            (Code::of(cause) == Code::Missing).then(|| "a required signer must sign before you do".into())
+        };
+        let text = place.read(Limit::KEY_OR_SIGNATURE).map_err(|error| error.explained(place.path(), on_missing))?;
+        let signatures = SignatureFile::parse(text).in_file(place.path())?;
         let mut policy = Policy::new(claims.name().map_or(ExpectedName::OfStream, ExpectedName::Exactly));
         if let Some(comment) = comment {
             policy = policy.with_comment(comment);

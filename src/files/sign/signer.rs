@@ -1,6 +1,6 @@
 //! Signing digests.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use super::external::External;
 use crate::files::format::{Claims, SignatureFile, Unverified};
@@ -11,16 +11,25 @@ use crate::{
     Signature, SigningKey, VerifyingKey,
 };
 
-/// A key that is ready to sign any number of files. Threads may share it.
+/// A key that is ready to sign files and folders. Signing starts here: create one, and call
+/// [`sign_path`](Self::sign_path). Threads can share it.
 ///
-/// A faulty signature can reveal the key, so each is verified before it is returned, with a key
-/// that was prepared separately from the packed public key.
-#[derive(Debug)]
+/// A signature that a hardware fault has corrupted can reveal the key. So each new signature is verified
+/// before it is returned, with a separately prepared public key.
 pub struct FileSigner {
     key: Key,
     public: VerifyingKey,
     checker: PreparedVerifyingKey,
     fingerprint: Fingerprint,
+}
+
+impl fmt::Debug for FileSigner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FileSigner")
+            .field("key", &self.key)
+            .field("fingerprint", &self.fingerprint)
+            .finish_non_exhaustive()
+    }
 }
 
 #[derive(Debug)]
@@ -30,18 +39,19 @@ enum Key {
 }
 
 impl FileSigner {
-    /// Prepares `key`.
+    /// Prepares `key` for signing.
     pub fn new(key: &SigningKey, randomness: Randomness) -> Self {
         let (checker, fingerprint) = (key.verifying_key().prepare(), key.fingerprint());
         Self { key: Key::Own(key.prepare(), randomness), public: key.verifying_key().clone(), checker, fingerprint }
     }
 
-    /// For a secret key that stays in a token or a key service. `sign` is given a message, and
-    /// returns its packed signature. For ML-DSA that is the pure form with an empty context, over at
-    /// most 2,196 bytes.
+    /// Signs with a secret key that stays in a hardware token or a key service. `sign` receives a message,
+    /// and returns the bytes of its signature. For ML-DSA, use the pure form with an empty context. The
+    /// message has at most 2,196 bytes.
     ///
-    /// Its calls never overlap. If one fails, or its answer does not verify under `key`, that is an
-    /// [`Error::Signer`] and it is never called again, since a token locks after a few wrong PINs.
+    /// Calls to `sign` never overlap. If one fails, or returns a signature that does not verify with `key`,
+    /// the result is [`Error::Signer`]. `sign` is then never called again, because a token locks after a
+    /// few wrong PINs.
     ///
     /// ```
     /// use qtesla::files::{Claims, FileSigner, Signed};
@@ -74,7 +84,7 @@ impl FileSigner {
         self.checker.algorithm()
     }
 
-    /// A signature file with this key's block alone.
+    /// Signs a digest, and returns a signature file with this one signature.
     pub fn sign(&self, digest: &FileDigest, claims: &Claims) -> Result<SignatureFile> {
         let (engine, algorithm) = (Engine::current(), self.algorithm());
         let mut block = Unverified { algorithm, signer: self.fingerprint, claims: claims.clone(), packed: Vec::new() };
@@ -91,11 +101,11 @@ impl FileSigner {
         Ok(SignatureFile::of(block))
     }
 
-    /// A raw signature of the content itself, as other qTESLA software expects. An
-    /// [external](Self::external) key makes none.
+    /// Makes a raw signature of the content itself, as other qTESLA software expects. This fails for an
+    /// [external](Self::external) key.
     pub fn sign_raw(&self, content: MessageStream) -> Result<Signature> {
         let Key::Own(key, randomness) = &self.key else {
-            return Err(Error::Unsupported("a raw signature needs the secret key itself".into()));
+            return Err(Error::Unsupported("an external signer cannot make raw signatures".into()));
         };
         let signature = key.sign_stream(content.clone(), *randomness)?;
         self.checker.verify_stream(content, &signature).map_err(|_| Error::Fault)?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::conflicts;
-use super::manifest::{Earlier, ManifestFile, is_filled};
+use super::manifest::{ManifestFile, OldManifest, is_filled};
 use crate::Result;
 use crate::error::InFile;
 use crate::files::disk::{Companion, Place, Writer};
@@ -12,8 +12,8 @@ use crate::files::lists::Manifest;
 use crate::files::warning::{Concern, Warnings};
 
 impl Writer {
-    /// Lists `folder` as signing it would, with the same warnings, and writes its manifest alone.
-    /// That replaces only an earlier manifest.
+    /// Writes an unsigned manifest of `folder`, and returns the warnings that signing it would give. Only
+    /// an earlier manifest is overwritten.
     pub fn write_manifest_of(&self, folder: &Folder) -> Result<Warnings> {
         folder.check_exists()?;
         let (root, place) = (folder.root(), folder.manifest_place()?);
@@ -30,7 +30,8 @@ impl Writer {
         Ok(warnings)
     }
 
-    /// The same for a manifest that is at hand, such as a [merged](crate::files::Merger) one.
+    /// Writes a manifest that is in memory, such as a [merged](crate::files::Merger) one. Only an earlier
+    /// manifest is overwritten.
     pub fn write_manifest(&self, manifest: Manifest, place: impl Into<Place>) -> Result<Warnings> {
         let (place, advice) = (place.into(), advice_on(&manifest));
         let mut warnings = self.store(manifest, &place, None)?;
@@ -46,9 +47,13 @@ impl Writer {
             let earlier = file.add(transaction, text.as_bytes())?;
             if let Some(signature) = signature.as_ref().filter(|signature| is_filled(signature.path())) {
                 match earlier {
-                    Earlier::Same => {}
-                    Earlier::Other => transaction.warnings.add(Concern::OutdatedSignature, signature.path().display()),
-                    Earlier::Nothing => transaction.warnings.add(Concern::EarlierSignature, signature.path().display()),
+                    OldManifest::Same => {}
+                    OldManifest::Different => {
+                        transaction.warnings.add(Concern::OutdatedSignature, signature.path().display())
+                    }
+                    OldManifest::Absent => {
+                        transaction.warnings.add(Concern::EarlierSignature, signature.path().display())
+                    }
                 }
             }
             Ok(())

@@ -9,11 +9,17 @@ use crate::files::format::PublicKeyFile;
 use crate::files::warning::{Concern, Warnings};
 use crate::{Error, Fingerprint, KeyName, PreparedVerifyingKey, Result, VerifyingKey};
 
-/// Whom to trust: public keys, and the rules that go with them. Verifying starts here.
+/// The public keys that you trust, and the rules for them. Verifying starts here.
 ///
-/// Load it with [`from_armor`](Self::from_armor) or `from_policy_file`, or build it with
-/// [`add_signer`](Self::add_signer). Then call [`verify_path`](Self::verify_path) for a file or
-/// folder, or [`verify_manifest`](Self::verify_manifest) for a download. Threads may share it.
+/// There are three usual ways to get one:
+///
+/// * [`from_armor`](Self::from_armor) reads a public key file.
+/// * `from_policy_file` loads a policy with its signers and revocations. It needs the Cargo feature
+///   `policy`.
+/// * [`new`](Self::new) and [`add_signer`](Self::add_signer) build the same in code.
+///
+/// Then call [`verify_path`](Self::verify_path) for a file or folder, or
+/// [`verify_manifest`](Self::verify_manifest) for a download. Threads can share it.
 #[derive(Debug, Default)]
 pub struct TrustedKeys {
     pub(super) keys: Vec<TrustedKey>,
@@ -42,35 +48,38 @@ impl TrustedKey {
 }
 
 impl TrustedKeys {
-    /// A set that trusts nobody.
+    /// Creates an empty set, which trusts nobody.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The keys of a public key file, as [`add_armor`](Self::add_armor) reads them.
+    /// Trusts the keys in a public key file. See [`add_armor`](Self::add_armor) for the details.
     pub fn from_armor(text: impl AsRef<[u8]>) -> Result<Self> {
         let mut trusted = Self::new();
         trusted.add_armor(text).map(|()| trusted)
     }
 
-    /// Trusts `key`.
+    /// Trusts one key that is already parsed. For the text of a key file, use
+    /// [`add_armor`](Self::add_armor).
     pub fn add(&mut self, key: VerifyingKey) {
         self.add_files([PublicKeyFile { keys: vec![(key, None)] }]);
     }
 
-    /// Trusts every key in a public key file, but for those that are commented out with `#` or in
-    /// a newer format. On an error, none of them is added. A `# text` line directly above a key is
-    /// its label.
+    /// Trusts every key in a public key file. Each key counts as a signer of its own; to group one person's
+    /// keys, use [`add_signer`](Self::add_signer).
+    ///
+    /// Keys that are commented out with `#`, or are in a newer format, are skipped. A `# text` line
+    /// directly above a key is its label. On an error, no key is added.
     pub fn add_armor(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
         PublicKeyFile::parse(text).map(|file| self.add_files([file]))
     }
 
-    /// The same, with the label for keys that have no such line, such as the file's name.
+    /// Like [`add_armor`](Self::add_armor), and gives `label` to each key that has no label of its own.
     pub fn add_armor_labelled(&mut self, text: impl AsRef<[u8]>, label: &str) -> Result<()> {
         PublicKeyFile::parse(text).map(|file| self.add_files([file.with_label(label)]))
     }
 
-    /// Trusts the keys of all `files`. That is faster than one file at a time.
+    /// Like [`add_armor`](Self::add_armor) for many files, and faster than adding them one by one.
     pub fn add_files(&mut self, files: impl IntoIterator<Item = PublicKeyFile>) {
         let keys: Vec<_> = files.into_iter().flat_map(|file| file.keys).collect();
         // A lone key is sure to be needed. Others wait until a signature names them.
@@ -94,7 +103,7 @@ impl TrustedKeys {
         }
     }
 
-    /// Keeps only the keys that have one of these fingerprints, and fails if that leaves none.
+    /// Keeps only the keys that have one of these fingerprints. Fails if no key is left.
     pub fn pin(&mut self, fingerprints: &[Fingerprint]) -> Result<()> {
         let (keys, names) = self.fingerprints_and_names();
         let pinned: HashSet<_> = fingerprints.iter().collect();
@@ -104,16 +113,19 @@ impl TrustedKeys {
         if self.keys.is_empty() { Err(Error::NoPinnedKey { keys, names }) } else { Ok(()) }
     }
 
-    /// Makes keys count for nothing, whether they are added before or after. Each line of `text` is
-    /// a fingerprint, perhaps followed by a reason. Empty lines and `#` lines are skipped. Any other
-    /// line is an error, and then none is revoked. A fingerprint that is glued to the text before it
-    /// counts too, and keys that [count once](super::Policy::with_threshold) are revoked together.
+    /// Revokes keys, so that their signatures no longer count. This also applies to keys that are added
+    /// later.
+    ///
+    /// Each line of `text` is a fingerprint, optionally followed by a reason. Empty lines and `#` comments
+    /// are skipped. Any other line is an error, and then nothing is revoked. A fingerprint that is joined
+    /// to the end of the previous line is revoked too. A key and its hybrid form are revoked together.
     pub fn revoke(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
         self.revoked_at_hand.take();
         self.revocations.add_list(text.as_ref())
     }
 
-    /// Of each key that still counts, though a list of revoked keys has it in a reason or a comment.
+    /// Warns about each trusted key that a revocation list mentions in a reason or a comment, but does not
+    /// revoke.
     pub fn warnings(&self) -> Warnings {
         let (mut warnings, mut seen) = (Warnings::default(), HashSet::new());
         for &key in self.revocations.mentioned.iter().filter(|&&key| seen.insert(key)) {
@@ -124,12 +136,12 @@ impl TrustedKeys {
         warnings
     }
 
-    /// The keys, in the order in which they were added. Revoked ones are among them.
+    /// Returns the keys in the order in which they were added, including revoked ones.
     pub fn keys(&self) -> impl Iterator<Item = &VerifyingKey> {
         self.keys.iter().map(|trusted| &trusted.key)
     }
 
-    /// A fingerprint with the label that it has here, if any.
+    /// Returns the fingerprint together with the key's label and signer, if it has them.
     pub fn name_of(&self, fingerprint: Fingerprint) -> KeyName {
         let unknown = KeyName { fingerprint, label: None, signer: None };
         self.with_fingerprint(fingerprint).map_or(unknown, |trusted| trusted.name.clone())

@@ -25,7 +25,7 @@ use super::hashing::{FileDigest, for_each_piece};
 use crate::keys::Message;
 use crate::{Algorithm, Engine, Error, Fingerprint, KeyName, MessageStream, Result, Signature};
 
-/// A valid signature by a trusted key. Only [`TrustedKeys::verify`] makes one.
+/// A valid signature by a trusted key. You can get one only by verifying.
 #[derive(Clone, Debug)]
 pub struct Verified {
     algorithm: Algorithm,
@@ -44,15 +44,15 @@ impl Verified {
         self.signer
     }
 
-    /// What the signer said about the file.
+    /// The signed time, name and comment.
     pub fn claims(&self) -> &Claims {
         &self.claims
     }
 }
 
 impl TrustedKeys {
-    /// Fails as [`verify`](Self::verify) would if no signature even claims to be by a key that
-    /// counts, which spares hashing a large file. Success proves nothing.
+    /// Fails early if no signature even claims to be from a trusted key, which saves hashing a large file.
+    /// Success does not verify anything: call [`verify`](Self::verify) afterwards.
     pub fn check_signers(&self, signatures: &SignatureFile) -> Result<()> {
         let (signatures, mut refused) = (signatures.known()?, Vec::new());
         for signature in &signatures {
@@ -64,13 +64,13 @@ impl TrustedKeys {
         Err(self.best_explanation(&signatures, refused))
     }
 
-    /// Decides whether the file with this digest verifies, and returns the signatures that count.
+    /// Verifies content by its digest, and returns one valid signature for each signer. For a file on disk,
+    /// use [`verify_path`](Self::verify_path).
     ///
-    /// An untrusted, revoked or invalid signature does not count, but does not make the file fail either.
-    /// Only one signature is returned for each signer.
+    /// An untrusted, revoked or invalid signature is ignored if enough others are valid.
     ///
-    /// A digest has no name, so under `Policy::default()` a signature that has one fails, as those
-    /// of the command do. Say which name it must have, with [`Policy::new`] and [`ExpectedName::OfFile`].
+    /// A digest has no file name, so `Policy::default()` rejects every signature that has one, as those of
+    /// the command do. Give the expected name with [`Policy::new`] and [`ExpectedName::OfFile`].
     pub fn verify(&self, signatures: &SignatureFile, digest: &FileDigest, policy: &Policy) -> Result<Vec<Verified>> {
         let (signatures, policy) = (signatures.known()?, policy.at_least(&self.rules));
         let (mut verified, mut voters, mut refused) = (Vec::<Verified>::new(), Vec::new(), Vec::new());
@@ -108,10 +108,10 @@ impl TrustedKeys {
         Err(Error::TooFewSigners { found, needed, missing, counted, refused, is_within_reach })
     }
 
-    /// Verifies a raw signature of all that `content` gives, and returns whose it is. Such a
-    /// signature names no key, so each is tried whose algorithm [can stream](Algorithm::can_stream).
+    /// Verifies a raw signature of `content`, and returns the key that made it. A raw signature does not
+    /// name its key, so this tries each key whose algorithm [can stream](Algorithm::can_stream).
     ///
-    /// It fails if these keys have rules that such a signature cannot meet, such as a threshold.
+    /// Fails if these keys have rules that a raw signature cannot meet, such as a threshold.
     pub fn verify_raw(&self, signature: &Signature, content: impl Read) -> Result<(Algorithm, Fingerprint)> {
         self.check_rules_suit_raw()?;
         let length = signature.as_bytes().len();
@@ -142,8 +142,8 @@ impl TrustedKeys {
         Err(Error::InvalidSignature)
     }
 
-    /// Removes the blocks by these keys that do not verify under `policy`, as after a file was
-    /// rebuilt, and returns whose they were. Other keys' blocks stay.
+    /// Removes the signatures by these keys that do not verify under `policy`, for example after a file was
+    /// rebuilt. Returns the keys of the removed signatures. Signatures by other keys are kept.
     pub fn remove_stale(&self, signatures: &mut SignatureFile, digest: &FileDigest, policy: &Policy) -> Vec<KeyName> {
         let stale = signatures.remove_if(|signature| self.judge(signature, digest, policy).is_err());
         stale.into_iter().map(|signer| self.name_of(signer)).collect()

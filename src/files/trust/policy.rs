@@ -10,21 +10,21 @@ use crate::{Error, Result};
 /// How far the signer's clock may be ahead of ours.
 const DAY: u64 = 24 * 60 * 60;
 
-/// The name that a signature must have been made for. Without that check, an old release could
-/// pass as a new one.
+/// The file name that a signature must have been made for. Without this check, an old release could be
+/// renamed to pass as a new one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ExpectedName<'a> {
-    /// The last component of the file's path. A signature without a name fits too.
+    /// This file name, without any folder. A signature without a name is accepted too.
     OfFile(&'a [u8]),
-    /// This name and no other. A signature without a name fails.
+    /// Exactly this name. A signature without a name is rejected.
     Exactly(&'a [u8]),
-    /// The content is a stream, so only a signature without a name fits.
+    /// The content is a stream, so only a signature without a name is accepted.
     OfStream,
     /// Any name, or none.
     Any,
-    /// For [`verify_path`](crate::files::TrustedKeys::verify_path), `OfFile` with the name of the
-    /// file or manifest. Elsewhere no name is known, and it is `OfStream`.
+    /// The name of the file or manifest that is being verified. This is the default. Where no name is
+    /// known, it works like `OfStream`.
     Own,
 }
 
@@ -43,7 +43,10 @@ impl ExpectedName<'_> {
     }
 }
 
-/// What a file's signatures must satisfy.
+/// What one verification requires of the signatures, such as a comment or a recent time.
+///
+/// `Policy::default()` suits most uses. Rules that hold for every file, like those in a policy file, belong
+/// to [`TrustedKeys`](super::TrustedKeys). Where both set a rule, the stricter one applies.
 #[derive(Clone, Copy, Debug)]
 pub struct Policy<'a> {
     name: ExpectedName<'a>,
@@ -53,7 +56,7 @@ pub struct Policy<'a> {
 }
 
 impl<'a> Policy<'a> {
-    /// One trusted key must have signed, under this name.
+    /// Requires one valid signature by a trusted key, made under this name.
     pub fn new(name: ExpectedName<'a>) -> Self {
         Self { name, threshold: NonZeroUsize::MIN, comment: None, since: None }
     }
@@ -65,14 +68,14 @@ impl<'a> Policy<'a> {
         Self { threshold, ..self }
     }
 
-    /// Only signatures with exactly this comment count.
+    /// Requires exactly this signed comment, such as a version number.
     #[must_use]
     pub fn with_comment(self, comment: &'a str) -> Self {
         Self { comment: Some(comment), ..self }
     }
 
-    /// Only signatures count whose time is this, in seconds since 1970, or later, and at most a day
-    /// ahead of the clock. It keeps a mirror from serving an old release.
+    /// Requires a signing time of `time` or later, in seconds since 1970. This keeps a mirror from serving
+    /// an old release. It also rejects a time more than a day in the future.
     #[must_use]
     pub fn with_since(self, time: u64) -> Self {
         Self { since: Some(time), ..self }
@@ -118,10 +121,10 @@ impl<'a> Policy<'a> {
     }
 }
 
-/// One trusted key must have signed the file under its [own name](ExpectedName::Own).
+/// Requires one valid signature by a trusted key, made under the file's [own name](ExpectedName::Own).
 ///
-/// That suits the calls that take a path. [`TrustedKeys::verify`](super::TrustedKeys::verify) takes
-/// a digest, and needs [`Policy::new`] to learn the name.
+/// To verify a digest with [`TrustedKeys::verify`](super::TrustedKeys::verify), use [`Policy::new`] and
+/// give the name.
 impl Default for Policy<'_> {
     fn default() -> Self {
         Self::new(ExpectedName::Own)

@@ -17,9 +17,8 @@ use crate::{Error, Result};
 const SETTINGS: [&str; 7] = ["public-key", "signers", "require", "threshold", "revoked", "fingerprint", "since"];
 
 impl TrustedKeys {
-    /// Loads a policy file, as `qtesla verify --policy` does, with the keys and revocations that it
-    /// names. Its rules then hold in every call that verifies with the result. This needs the Cargo
-    /// feature `policy`.
+    /// Loads a policy file, with the keys and revocation lists that it names. Its rules then apply to
+    /// everything that you verify with the result. This needs the Cargo feature `policy`.
     ///
     /// ```no_run
     /// use qtesla::files::{Policy, TrustedKeys};
@@ -33,7 +32,7 @@ impl TrustedKeys {
         let settings = TrustSettings::parse(&policy.read(TrustSettings::LIMIT)?, &TrustSettings::folder_of(&policy)?);
         let load = |settings: TrustSettings| {
             if settings.keys.is_empty() {
-                return Err(Error::Malformed("it has neither public-key nor [signers]".into()));
+                return Err(Error::Malformed("the policy trusts no keys; add public-key or [signers] to it".into()));
             }
             settings.load().map_err(|fault| fault.error.at_line(fault.line))
         };
@@ -81,10 +80,10 @@ fn in_order<'t, 'a>(table: &'t DeTable<'a>) -> Vec<(&'t Name<'a>, &'t Value<'a>)
 impl Reader<'_> {
     fn settings(&self, text: &str) -> Result<TrustSettings> {
         let table = DeTable::parse(text).map_err(|error| {
-            self.mistake(error.span().unwrap_or_default(), format!("it is not TOML: {}", error.message()))
+            self.mistake(error.span().unwrap_or_default(), format!("this is not valid TOML: {}", error.message()))
         })?;
         if table.get_ref().is_empty() {
-            return Err(Error::Malformed(format!("it sets none of {}", SETTINGS.join(", "))));
+            return Err(Error::Malformed(format!("the policy is empty; the settings are {}", SETTINGS.join(", "))));
         }
         let mut settings = TrustSettings::default();
         for (name, value) in in_order(table.get_ref()) {
@@ -105,7 +104,7 @@ impl Reader<'_> {
                 }
                 "since" => settings.since = Some(self.time("since", value, when::parse_time_or_span)?),
                 other => {
-                    let cause = format!("{other:.40} is unknown; the settings are {}", SETTINGS.join(", "));
+                    let cause = format!("unknown setting \"{other:.40}\"; the settings are {}", SETTINGS.join(", "));
                     return Err(self.mistake(name.span(), cause));
                 }
             }
@@ -125,7 +124,7 @@ impl Reader<'_> {
             } else if loose.is_empty() || loose.contains(char::is_control) {
                 Some("cannot be a signer's name")
             } else if !seen.insert(loose) {
-                Some("is spelled almost like an earlier signer; give one person's keys as one list")
+                Some("is spelled almost like an earlier signer; put all of one person's keys in one list")
             } else {
                 keys.get_ref().as_array().is_some_and(|keys| keys.is_empty()).then_some("has no key")
             };
@@ -147,13 +146,14 @@ impl Reader<'_> {
                 "public-key" => sources = self.list(value, |item| self.source(item))?,
                 "until" => until = Some(self.time("until", value, when::parse_time)?),
                 other => {
-                    let cause = format!("{other:.40} is unknown here; a signer's key has only public-key and until");
+                    let cause =
+                        format!("unknown setting \"{other:.40}\"; a signer's key takes only public-key and until");
                     return Err(self.mistake(name.span(), cause));
                 }
             }
         }
         if sources.is_empty() {
-            return Err(self.mistake(key.span(), "this key of a signer has no public-key"));
+            return Err(self.mistake(key.span(), "this entry has no public-key"));
         }
         Ok(sources.into_iter().map(|source| Source { until, ..source }).collect())
     }
@@ -168,7 +168,7 @@ impl Reader<'_> {
     }
 
     fn text<'v>(&self, value: &'v Value) -> Result<&'v str> {
-        let cause = "a string in quotes is needed, or a list of them";
+        let cause = "the value must be a string in quotes, or a list of strings";
         value.get_ref().as_str().ok_or_else(|| self.mistake(value.span(), cause))
     }
 
@@ -183,14 +183,14 @@ impl Reader<'_> {
         let place = Place::from(&path);
         // It came with the policy, and could keep us waiting.
         if place.is_stream() {
-            return self.at(value, Err(io::Error::other("it is not a regular file")).in_file(&path));
+            return self.at(value, Err(io::Error::other("this is not a regular file")).in_file(&path));
         }
         Ok(Source { line: Some(self.line(value.span())), ..place.into() })
     }
 
     fn threshold(&self, value: &Value) -> Result<NonZeroUsize> {
         let count = value.get_ref().as_integer().and_then(|it| usize::from_str_radix(it.as_str(), it.radix()).ok());
-        let cause = "threshold must be a whole number from 1, without quotes";
+        let cause = "threshold must be a whole number of at least 1, without quotes";
         count.and_then(NonZeroUsize::new).ok_or_else(|| self.mistake(value.span(), cause))
     }
 
@@ -205,7 +205,7 @@ impl Reader<'_> {
             DeValue::Datetime(time) => time.to_string(),
             _ => String::new(),
         };
-        parse(&text).map_err(|remedy| self.mistake(value.span(), format!("for {name}, {remedy}")))
+        parse(&text).map_err(|remedy| self.mistake(value.span(), format!("{name} is not a valid time; {remedy}")))
     }
 
     fn mistake(&self, span: Range<usize>, cause: impl Into<String>) -> Error {

@@ -1,4 +1,4 @@
-//! Lists of revoked keys, read so that no slip in one swallows a revocation.
+//! Lists of revoked keys, parsed so that no formatting mistake can hide a revocation.
 
 use std::collections::HashMap;
 
@@ -41,7 +41,7 @@ impl Revocations {
             Err(_) if is_comment => self.search(line),
             Err(_) => return Err("does not start with a fingerprint of 64 hexadecimal digits"),
             Ok(_) if first_word(rest).0.parse::<Fingerprint>().is_ok() => {
-                return Err("has two fingerprints; give each a line");
+                return Err("has two fingerprints; put each on its own line");
             }
             Ok(fingerprint) => {
                 self.revoked.insert(fingerprint, (!rest.is_empty()).then(|| rest.into()));
@@ -77,7 +77,7 @@ impl Revocations {
                 } else {
                     self.revoked
                         .entry(fingerprint)
-                        .or_insert_with(|| Some("its line is joined to the one before".into()));
+                        .or_insert_with(|| Some("its fingerprint is joined to the end of another line".into()));
                 }
             }
         }

@@ -89,7 +89,11 @@ impl Source {
         });
         files.sort();
         if files.is_empty() {
-            return Err(io::Error::new(ErrorKind::NotFound, "it has no *.pub file directly in it")).in_file(folder);
+            return Err(io::Error::new(
+                ErrorKind::NotFound,
+                "the folder has no *.pub files, and subfolders are not searched",
+            ))
+            .in_file(folder);
         }
         Ok(files.iter().map(Place::from).collect())
     }

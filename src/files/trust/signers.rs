@@ -58,14 +58,16 @@ impl TrustedKeys {
     /// ```
     pub fn add_signer(&mut self, name: &str, file: PublicKeyFile, until: Option<u64>) -> Result<()> {
         if file.keys.is_empty() {
-            return Err(Error::InvalidArgument(format!("the signer {name} is given a key file without any key")));
+            return Err(Error::InvalidArgument(format!("the key file of the signer {name:?} contains no key")));
         }
         let mut new_keys = HashSet::new();
         for (key, _) in &file.keys {
             let earlier = self.with_lattice_key_of(key);
             if earlier.is_some() || !new_keys.insert(key.halves().0) {
                 let earlier = earlier.map_or(key.fingerprint().to_string(), |earlier| earlier.name.to_string());
-                return Err(Error::InvalidArgument(format!("the key {earlier} is listed twice, this time for {name}")));
+                return Err(Error::InvalidArgument(format!(
+                    "the key {earlier:?} is listed twice, the second time for {name:?}"
+                )));
             }
         }
 
@@ -80,13 +82,13 @@ impl TrustedKeys {
         Ok(())
     }
 
-    /// Makes every file need a signature by the signer `name`, which also counts toward the
-    /// threshold. It fails if no such signer [was added](Self::add_signer).
+    /// Requires a signature by the signer `name` on every file. That signature also counts toward the
+    /// threshold. Fails if no such signer [was added](Self::add_signer).
     pub fn require_signer(&mut self, name: &str) -> Result<()> {
         let Some(signer) = self.rules.signers.iter().find(|signer| ***signer == *name) else {
-            let known = if self.rules.signers.is_empty() { "none".into() } else { self.rules.signers.join(", ") };
+            let known = &self.rules.signers;
             return Err(Error::InvalidArgument(format!(
-                "{name:?} is required, but is not a signer (signers: {known})"
+                "{name:?} is required, but is not one of the signers {known:?}"
             )));
         };
         if !self.rules.required.contains(signer) {
@@ -95,7 +97,7 @@ impl TrustedKeys {
         Ok(())
     }
 
-    /// Makes every file need signatures by this many different signers. A call's own
+    /// Requires signatures by this many different signers on every file. A call's own
     /// [threshold](super::Policy::with_threshold) can raise that number, but not lower it.
     pub fn set_threshold(&mut self, threshold: NonZeroUsize) {
         self.rules.threshold = Some(threshold);

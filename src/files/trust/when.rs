@@ -9,7 +9,7 @@ pub fn parse_time_or_span(text: &str) -> Result<u64, &'static str> {
     match span(text.trim()) {
         Some(span) => Ok((Timestamp::now().as_second() - span).max(0) as u64),
         None => parse_time(text).map_err(
-            |_| "give a date such as 2026-01-31, a time such as 2026-01-31T12:00:00Z, or a span such as 90d or 12h",
+            |_| "use a date such as 2026-01-31, a time such as 2026-01-31T12:00:00Z, or a span such as 90d or 12h",
         ),
     }
 }
@@ -18,7 +18,7 @@ pub fn parse_time_or_span(text: &str) -> Result<u64, &'static str> {
 pub(super) fn parse_time(text: &str) -> Result<u64, &'static str> {
     let text = text.trim();
     let time: Timestamp = (text.parse().ok().or_else(|| date(text)))
-        .ok_or("give a date such as 2026-01-31, or a time such as 2026-01-31T12:00:00Z")?;
+        .ok_or("use a date such as 2026-01-31, or a time such as 2026-01-31T12:00:00Z")?;
     Ok((time.as_second() + i64::from(time.subsec_nanosecond() > 0)).max(0) as u64)
 }
 

@@ -1,4 +1,4 @@
-//! One entry of a list that has verified, and the slips that make its file fail.
+//! One entry of a verified list, and hints for why its file fails.
 
 use std::fmt;
 use std::io::{self, Read, Write};
@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering;
 use super::VerifiedList;
 use crate::files::disk::{Place, paths};
 use crate::files::hashing::{FileDigest, with_reader};
-use crate::files::lists::{ListedFile, slips};
+use crate::files::lists::{ListedFile, hints};
 use crate::{Code, Error, Result};
 
 /// Each search reads a whole folder, and there may be a million missing files.
@@ -53,23 +53,23 @@ impl<'a> VerifiedEntry<'a> {
         self.listed.check_digest(digest)
     }
 
-    /// The file that it stands for, from the working directory. That is never a pipe or standard input.
+    /// The entry's path as a regular file, relative to the working directory.
     pub fn place(self) -> Place {
         self.file_named(self.path()).into()
     }
 
-    /// Whether nothing is at its [place](Self::place).
+    /// Whether no file exists at the entry's [place](Self::place).
     pub fn is_missing(self) -> bool {
         let is_absent = |listed| matches!(self.file_named(listed).try_exists(), Ok(false));
-        // A name may really end in a space. But if an editor added it, the file must not be passed over.
+        // A name may really end in a space. But if an editor added it, the file must not be skipped.
         is_absent(self.path()) && (self.path() == self.path().trim_ascii() || is_absent(self.path().trim_ascii()))
     }
 
-    /// Where its file may be, if it is [missing](Self::is_missing).
+    /// If the file is [missing](Self::is_missing), returns a hint about where it may be.
     pub fn whereabouts(self) -> Option<String> {
         let (folder, file) = (paths::folder_of(self.list.origin.place.path()), self.file_named(self.path()));
         if folder.join(&file).exists() {
-            return Some(format!("{} exists beside the list, so run this in {}", file.display(), folder.display()));
+            return Some(format!("{} exists next to the list, so run this in {}", file.display(), folder.display()));
         }
         if self.list.searches.fetch_add(1, Ordering::Relaxed) >= MOST_SEARCHES {
             return None;
@@ -77,7 +77,7 @@ impl<'a> VerifiedEntry<'a> {
         let absent = file.ancestors().take_while(|path| *path != "" && !path.exists()).last()?;
         let name = absent.file_name()?.as_encoded_bytes();
         let mut neighbours = paths::folder_of(absent).read_dir().ok()?.flatten();
-        neighbours.find_map(|neighbour| slips::in_names(name, neighbour.file_name().as_encoded_bytes()))
+        neighbours.find_map(|neighbour| hints::in_names(name, neighbour.file_name().as_encoded_bytes()))
     }
 
     pub(super) fn explain_absence(self, cause: &Error, file: &Place) -> Option<String> {
@@ -95,13 +95,13 @@ impl<'a> VerifiedEntry<'a> {
         }
         let origin = &self.list.origin;
         if *file == self.place() && (file.is_same_file(&origin.place) || file.is_same_file(&origin.signature)) {
-            return Some("a list cannot hold its own checksum or its signature's, so leave those out of it".into());
+            return Some("a list cannot contain the checksum of itself or of its signature, so leave those out".into());
         }
-        let slip =
-            content().and_then(|content| slips::in_content(&content, |original| self.listed.check(original).is_ok()));
+        let accident =
+            content().and_then(|content| hints::in_content(&content, |original| self.listed.check(original).is_ok()));
         // A plain line does not name its hash.
-        let read_as = || format!("its line was read as {}", self.listed.hashes().join(" and "));
-        slip.or_else(|| (!self.list.is_manifest()).then(read_as))
+        let read_as = || format!("the listed checksum was read as {}", self.listed.hashes().join(" and "));
+        accident.or_else(|| (!self.list.is_manifest()).then(read_as))
     }
 
     /// In a checksum list a backslash is a separator, as on Windows, unless a file really has that name.

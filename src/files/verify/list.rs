@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicUsize;
 use super::VerifiedEntry;
 use crate::files::disk::{Place, paths};
 use crate::files::folder::Folder;
-use crate::files::lists::{ListedFile, Listing, Manifest, slips};
+use crate::files::lists::{ListedFile, Listing, Manifest, hints};
 use crate::files::trust::Verified;
 use crate::files::warning::Warnings;
 use crate::{Error, Result};
@@ -20,7 +20,9 @@ pub(super) struct Origin {
     pub(super) warnings: Warnings,
 }
 
-/// A manifest that trusted keys have signed. Only [`PathVerifier::manifest`](super::PathVerifier::manifest) makes one.
+/// A manifest whose signatures have been verified, as
+/// [`PathVerifier::manifest`](super::PathVerifier::manifest) returns it. To look up single files, convert
+/// it into a [`VerifiedList`].
 #[derive(Debug)]
 pub struct VerifiedManifest {
     pub(super) manifest: Manifest,
@@ -28,17 +30,17 @@ pub struct VerifiedManifest {
 }
 
 impl VerifiedManifest {
-    /// What it lists.
+    /// The manifest's entries.
     pub fn manifest(&self) -> &Manifest {
         &self.manifest
     }
 
-    /// The signatures that count.
+    /// The valid signatures, one for each signer.
     pub fn signatures(&self) -> &[Verified] {
         &self.origin.signatures
     }
 
-    /// Fails with [`Error::Differs`] as the cause, unless `folder` is as listed.
+    /// Compares `folder` with the manifest. If they differ, the error's cause is [`Error::Differs`].
     pub fn check_folder(&self, folder: &Folder) -> Result<Warnings> {
         let folder = folder.clone().without_own(&[&self.origin.place, &self.origin.signature])?;
         let mut warnings = self.origin.warnings.clone();
@@ -47,7 +49,8 @@ impl VerifiedManifest {
     }
 }
 
-/// A manifest or checksum list that trusted keys have signed, in which to look up single files.
+/// A manifest or checksum list whose signatures have been verified. Look up an [entry](Self::entry), and
+/// check a download against it.
 #[derive(Debug)]
 pub struct VerifiedList {
     listing: Listing,
@@ -67,30 +70,33 @@ impl VerifiedList {
         Self { listing, origin, searches: 0.into() }
     }
 
-    /// The signatures that count.
+    /// The valid signatures, one for each signer.
     pub fn signatures(&self) -> &[Verified] {
         &self.origin.signatures
     }
 
-    /// What is suspicious about the list itself.
+    /// Warnings about the list itself.
     pub fn warnings(&self) -> &Warnings {
         &self.origin.warnings
     }
 
-    /// Each entry, in the list's order.
+    /// Returns each entry, in the list's order.
     pub fn entries(&self) -> impl Iterator<Item = VerifiedEntry<'_>> + Clone {
         self.listing.entries().map(|listed| self.verified(listed))
     }
 
-    /// The entry with exactly this path, `./` aside.
+    /// Finds the entry with exactly this path, ignoring `./`.
     pub fn entry(&self, path: impl AsRef<Path>) -> Result<VerifiedEntry<'_>> {
         let path = path.as_ref();
         let listed = self.listing.entry(&paths::to_bytes(path));
         listed.map(|listed| self.verified(listed)).map_err(|error| self.explained(error, path))
     }
 
-    /// The entry that `file` is, by whole components: the longest that its path ends with, or else
-    /// the only one that ends with its path.
+    /// Finds the entry for a downloaded file, whose folders may differ from those in the list. If you know
+    /// the entry's path, prefer [`entry`](Self::entry).
+    ///
+    /// Paths are compared by whole components. The result is the longest entry that the file's path ends
+    /// with. If there is none, it is the only entry that ends with the file's path.
     pub fn entry_for(&self, file: impl Into<Place>) -> Result<VerifiedEntry<'_>> {
         let file = file.into();
         let given = paths::to_bytes(file.path());
@@ -101,8 +107,8 @@ impl VerifiedList {
         }
     }
 
-    /// Up to a hundred entries that may be meant by a `path` that is not listed: those in any folder
-    /// with its last component, whatever its letter case and Unicode form.
+    /// Returns up to 100 entries with the same file name as `path`, ignoring folders, letter case and
+    /// Unicode form. Use them as suggestions when `path` is not listed.
     pub fn entries_named_like(&self, path: impl AsRef<Path>) -> Vec<VerifiedEntry<'_>> {
         let name = path.as_ref().file_name().unwrap_or_default().as_encoded_bytes();
         self.listing.named_like(name).map(|(listed, _)| self.verified(listed)).collect()
@@ -110,13 +116,13 @@ impl VerifiedList {
 
     fn explained(&self, error: Error, path: &Path) -> Error {
         let (given, name) = (paths::to_bytes(path), path.file_name().unwrap_or_default().as_encoded_bytes());
-        let slip = |(listed, last): (ListedFile, _)| {
+        let similar_name = |(listed, last): (ListedFile, _)| {
             let ending = &given[given.len().saturating_sub(listed.path().len())..];
             [(listed.path(), &given[..]), (listed.path(), ending), (last, name)]
                 .into_iter()
-                .find_map(|(listed, given)| slips::in_names(listed, given))
+                .find_map(|(listed, given)| hints::in_names(listed, given))
         };
-        error.explained(path, |_| self.listing.named_like(name).find_map(slip))
+        error.explained(path, |_| self.listing.named_like(name).find_map(similar_name))
     }
 
     fn verified<'a>(&'a self, listed: ListedFile<'a>) -> VerifiedEntry<'a> {

@@ -1,4 +1,4 @@
-//! The one way from a path to a verdict.
+//! Verifying files, folders and lists.
 
 mod entry;
 mod list;
@@ -12,7 +12,7 @@ use super::disk::{Companion, Input, Limit, Output, Place, Writer, paths};
 use super::folder::Folder;
 use super::format::{SignatureFile, holds_key_or_signature};
 use super::hashing::{FileDigest, OnPiece, Progress, with_reader};
-use super::lists::{ChecksumList, HiddenCharacter, ListKind, Manifest, slips};
+use super::lists::{ChecksumList, HiddenCharacter, ListKind, Manifest, hints};
 use super::trust::{Policy, TrustedKeys, Verified};
 use super::warning::{Concern, Warnings};
 use crate::error::{Difference, InFile};
@@ -22,13 +22,13 @@ const CHANGED: &str = "the content or the signature was changed";
 
 impl TrustedKeys {
     /// Verifies a file against `FILE.qsig`, or a folder against its signed `FOLDER.manifest`, as
-    /// `qtesla verify` does. The error is always [`Error::InFile`]. For a folder it names the first
-    /// entry that differs; [`PathVerifier::folder`] gives all.
+    /// `qtesla verify` does. Returns one valid signature for each signer.
     ///
-    /// It drops any warnings, such as the one that a manifest was verified without its files.
-    /// [`PathVerifier`] returns them.
+    /// The error is always [`Error::InFile`]. For a folder it names only one entry that differs. This call
+    /// also drops any warnings, for example that a manifest was verified without its files. Use
+    /// [`PathVerifier`] to get all differences and warnings.
     ///
-    /// A file can change afterwards, so verify in a place that others cannot write to.
+    /// A file can change after it was verified, so keep it where others cannot write to it.
     pub fn verify_path(&self, path: impl AsRef<Path>, policy: &Policy) -> Result<Vec<Verified>> {
         let (path, verifier) = (path.as_ref(), PathVerifier::new(self, *policy));
         let verdict = if path.is_dir() { verifier.folder(&Folder::new(path)) } else { verifier.file(path) };
@@ -63,9 +63,11 @@ impl TrustedKeys {
         Ok(VerifiedManifest { manifest: Manifest::parse(manifest).in_file(place.path())?, origin }.into())
     }
 
-    /// Verifies `manifest`, and then one downloaded `file` against [its entry](VerifiedList::entry_for).
+    /// Verifies the signed `manifest`, and then checks one downloaded `file` against
+    /// [its entry](VerifiedList::entry_for).
     ///
-    /// It drops any warnings. [`PathVerifier::manifest`] and [`VerifiedList::warnings`] keep them.
+    /// This call drops any warnings. To get them, use [`PathVerifier::manifest`] and
+    /// [`VerifiedList::warnings`].
     pub fn verify_download(
         &self,
         file: impl AsRef<Path>,
@@ -89,19 +91,20 @@ fn worst_entry(error: Error) -> Error {
     Error::InFile { path, cause, hint }
 }
 
-/// On a file or folder that has verified.
+/// The result for a file or folder that passed verification.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Verdict {
-    /// The signatures that count.
+    /// The valid signatures, one for each signer.
     pub signatures: Vec<Verified>,
-    /// What went unchecked.
+    /// Warnings, such as about entries that were skipped.
     pub warnings: Warnings,
     /// How many entries of a folder were compared with its manifest. For a file it is 1.
     pub checked: usize,
 }
 
-/// Finds, reads and verifies files, folders and lists. Its errors are [`Error::InFile`], and threads may share it.
+/// Verifies files, folders and lists, with more options than [`TrustedKeys::verify_path`]. Its errors are
+/// [`Error::InFile`]. Threads can share it.
 ///
 /// ```no_run
 /// use qtesla::files::{Folder, PathVerifier, Policy, TrustedKeys};
@@ -123,24 +126,25 @@ pub struct PathVerifier<'a> {
 }
 
 impl<'a> PathVerifier<'a> {
-    /// For signatures by `trusted` that satisfy `policy`.
+    /// Creates a verifier that accepts signatures by `trusted` that satisfy `policy`.
     pub fn new(trusted: &'a TrustedKeys, policy: Policy<'a>) -> Self {
         Self { trusted, policy, signature: None, copy: None, replaces: false, progress: None }
     }
 
-    /// The signature of the file, manifest or list is there, and not beside it.
+    /// Reads the signature from `place`, instead of from next to the file, manifest or list.
     #[must_use]
     pub fn with_signature(self, place: impl Into<Place>) -> Self {
         Self { signature: Some(place.into()), ..self }
     }
 
-    /// A file or entry is copied there once it has verified. The bytes given out are those that were hashed.
+    /// Copies a file to `place` after it has passed verification. The copy has exactly the bytes that were
+    /// verified, even if the original changes.
     #[must_use]
     pub fn with_copy(self, place: impl Into<Place>, writer: &'a Writer) -> Self {
         Self { copy: Some((Output::public(place), writer)), ..self }
     }
 
-    /// Keeps `progress` up to date.
+    /// Updates `progress` while files are read.
     #[must_use]
     pub fn with_progress(self, progress: &'a Progress) -> Self {
         Self { progress: Some(progress), ..self }
@@ -166,8 +170,8 @@ impl<'a> PathVerifier<'a> {
         })
     }
 
-    /// Verifies a file against its raw signature, and returns whose that is. It fails if the policy
-    /// requires a threshold, a name, a time or a comment, since a raw signature has none of those.
+    /// Verifies a file against its raw signature, and returns the key that made it. Fails if the policy
+    /// requires a threshold, a name, a time or a comment, because a raw signature has none of those.
     pub fn raw_file(&self, file: impl Into<Place>) -> Result<(Algorithm, Fingerprint)> {
         self.raw_file_and_kind(&file.into()).map(|(algorithm, signer, _)| (algorithm, signer))
     }
@@ -183,9 +187,9 @@ impl<'a> PathVerifier<'a> {
             verified.map(|(algorithm, signer)| (algorithm, signer, kind)).map_err(|error| match error {
                 Error::SignatureLength(_) => error.in_file(place.path()),
                 Error::InvalidSignature => error.explained(file.path(), |_| {
-                    let slip =
-                        reread(input).and_then(|content| slips::in_content(&content, |mut it| verify(&mut it).is_ok()));
-                    slip.or_else(|| Some(format!("{CHANGED}, or the key is another")))
+                    let accident =
+                        reread(input).and_then(|content| hints::in_content(&content, |mut it| verify(&mut it).is_ok()));
+                    accident.or_else(|| Some(format!("{CHANGED}, or a different key made the signature")))
                 }),
                 _ => error,
             })
@@ -222,19 +226,20 @@ impl<'a> PathVerifier<'a> {
         Ok(Verdict { signatures: manifest.signatures().to_vec(), warnings, checked })
     }
 
-    /// Verifies a manifest. It is read once, so the bytes that are parsed are those that were verified.
+    /// Verifies a manifest's signature, and parses it. The file is read only once, so the parsed bytes are
+    /// the verified ones. The listed files are not checked.
     pub fn manifest(&self, manifest: impl Into<Place>) -> Result<VerifiedManifest> {
         let (text, origin) = self.signed_text(manifest.into(), Limit::MANIFEST)?;
         Ok(VerifiedManifest { manifest: Manifest::parse(text).in_file(origin.place.path())?, origin })
     }
 
-    /// The same for a list from `sha256sum` or `sha512sum`.
+    /// Like [`manifest`](Self::manifest), for a list from `sha256sum` or `sha512sum`.
     pub fn checksums(&self, list: impl Into<Place>) -> Result<VerifiedList> {
         let (text, origin) = self.signed_text(list.into(), Limit::CHECKSUM_LIST)?;
         Ok(VerifiedList::new(ChecksumList::try_from(text).in_file(origin.place.path())?.into(), origin))
     }
 
-    /// Checks `file` against an entry of a list that has verified.
+    /// Checks `file` against an entry of a verified list.
     pub fn entry(&self, entry: VerifiedEntry, file: impl Into<Place>) -> Result<()> {
         let file = file.into();
         let checked = self.reading(&file, |input, on_piece| {
@@ -308,10 +313,10 @@ impl<'a> PathVerifier<'a> {
         let fits = |content: &[u8]| self.trusted.verify(signatures, &FileDigest::of_bytes(content), policy).is_ok();
         let explain = |cause: &Error| match cause {
             Error::InvalidSignature => {
-                content().and_then(|content| slips::in_content(content.as_ref(), fits)).or_else(|| Some(CHANGED.into()))
+                content().and_then(|content| hints::in_content(content.as_ref(), fits)).or_else(|| Some(CHANGED.into()))
             }
             Error::WrongName { signed: Some(signed), expected: Some(expected), .. } => {
-                slips::in_names(signed, expected)
+                hints::in_names(signed, expected)
             }
             _ => None,
         };
@@ -333,5 +338,5 @@ fn reread(input: &mut Input) -> Option<Vec<u8>> {
         return Some(Vec::new());
     }
     input.rewind().ok()?;
-    input.read_public(slips::TEXT).ok()
+    input.read_public(hints::TEXT).ok()
 }

@@ -48,7 +48,9 @@ impl Baseline {
         match parsed {
             Ok(baseline) if baseline.unit == clock.unit() => Ok(baseline),
             Ok(baseline) => Err(other_unit(&baseline.unit, clock)),
-            Err(error) => Err(Failure::trouble(format_args!("this is not the output of qtesla bench --json: {error}"))),
+            Err(error) => {
+                Err(Failure::malformed(format_args!("this is not the output of qtesla bench --json: {error}")))
+            }
         }
         .about(path)
     }
@@ -62,9 +64,8 @@ impl Baseline {
             result.speedup = Some(earlier.map_or(Speedup::default(), |row| row.speedup_of(result)));
         }
         if report.results.iter().all(|result| result.marked_speedup().is_none()) {
-            print::warning(
-                "no row of the baseline matches this run; use the same -a, --backend and --kernels for both runs",
-            );
+            print::warning("no result in the baseline matches this run");
+            print::hint("use the same -a, --backend and --kernels for both runs");
         }
     }
 
@@ -76,14 +77,16 @@ impl Baseline {
             && earlier.abs_diff(now) as f64 > CLOCK_TOLERANCE * now as f64
         {
             let [earlier, now] = [earlier, now].map(|hz| hz as f64 / 1e9);
-            let hint = if report.clock == Clock::Core { "" } else { "; use --clock core for both runs" };
             print::warning(format_args!(
-                "the core clock was {earlier:.2} GHz in the baseline, but {now:.2} GHz in this run{hint}"
+                "the core clock was {earlier:.2} GHz in the baseline, but {now:.2} GHz in this run"
             ));
+            if report.clock != Clock::Core {
+                print::hint("use --clock core for both runs");
+            }
         }
         let earlier_bytes = self.message_bytes.unwrap_or(Messages::USUAL_BYTES);
         if earlier_bytes != report.message_bytes && !report.is_of_kernels() {
-            print::warning(format_args!("the baseline is for messages of another length: {earlier_bytes} bytes"));
+            print::warning(format_args!("the baseline used a different message length: {earlier_bytes} bytes"));
         }
         if let Some(sign) = &self.disturbed {
             print::warning(format_args!("other work disturbed the baseline, so its figures are noisy: {sign:.100}"));
@@ -93,11 +96,11 @@ impl Baseline {
 
 fn other_unit(unit: &str, clock: Clock) -> Failure {
     let failure =
-        Failure::trouble(format_args!("the baseline counts {unit:.20}, but this run counts {}", clock.unit()));
+        Failure::malformed(format_args!("the baseline counts {unit:.20}, but this run counts {}", clock.unit()));
     let fitting = Clock::value_variants().iter().find(|clock| clock.unit() == unit);
     match fitting.and_then(Clock::to_possible_value) {
-        Some(value) => failure.with_remedy(format_args!("use --clock {}", value.get_name())),
-        None => failure.with_remedy("make a new baseline on this machine"),
+        Some(value) => failure.with_hint(format_args!("use --clock {}", value.get_name())),
+        None => failure.with_hint("make a new baseline on this machine"),
     }
 }
 

@@ -9,7 +9,7 @@ use super::results::{Measurement, Report, distinct};
 pub const TERMINAL_COLUMNS: usize = 100;
 
 /// Without it, the comparison would flatter qTESLA. `docs/performance.md` has the figures and the cause.
-pub const CAVEAT: &str = "* ML-DSA is slower here than the fastest C code, which is up to twice as fast as this crate.";
+pub const CAVEAT: &str = "* Our ML-DSA library is up to twice as slow as the fastest C code.";
 
 pub const WITHIN_NOISE: &str = "~ The difference is within the noise between rounds.";
 

@@ -14,17 +14,16 @@ use crate::cli::terminal::{print, text};
 
 /// Measure the median and average cycles of each operation
 ///
-/// sign and verify start from packed keys and keep nothing between calls, as the qTESLA paper
-/// measures. The -prepared operations use a key that was expanded once. Compare those with the
-/// TESLA paper, which stores its matrix A. Signing retries at random, so its average says more than
-/// its median.
+/// sign and verify start from raw keys and keep nothing between calls, as in the qTESLA paper. The
+/// -prepared operations reuse a key that was expanded once. Compare those with the TESLA paper, which
+/// stores its matrix A. Signing retries a random number of times, so its average is more useful than its
+/// median.
 ///
-/// Beside a paper, use --clock core. The qTESLA paper's p-I and p-III are the -2019 sets here.
-/// Candidates take turns for 25 rounds, and every run has the same seeds, messages and randomness.
+/// To compare with a paper, use --clock core. The qTESLA paper's p-I and p-III are the -2019 sets here. The
+/// operations take turns for 25 rounds, and every run uses the same seeds, messages and randomness.
 ///
-/// A terminal gets a compact table, and a pipe gets the long one. In the long table, the spread is
-/// half the distance between the quartiles, microseconds is the median, and per_second comes from
-/// the average.
+/// A terminal gets a compact table, and a pipe gets the long one. In the long table, the spread is half the
+/// distance between the quartiles, microseconds is the median, and per_second comes from the average.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -34,18 +33,18 @@ Examples:
   qtesla bench --backend all --json > before.json
   qtesla bench --backend all --baseline before.json")]
 pub struct Bench {
-    /// A set, Ed25519, or all; may be repeated [default: the qTESLA sets]
+    /// A parameter set, Ed25519, or all; repeatable [default: qTESLA's]
     #[arg(short, long, value_name = "SET", value_parser = Sets::parse)]
     algorithm: Vec<Sets>,
 
-    /// Time the steps of each set, such as the NTT, not whole operations
+    /// Measure steps such as the NTT, instead of whole operations
     ///
     /// The output says what one call of each step covers. Steps run on one thread, and short ones are
     /// timed in batches. ML-DSA and Ed25519 come from other crates, and have no steps here.
     #[arg(long)]
     pub kernels: bool,
 
-    /// Use core to compare with a paper [default: counter]
+    /// Which cycles to count; papers count core [default: counter]
     ///
     /// The counter ticks at a fixed rate, but the core usually runs faster. Papers turn off Turbo
     /// Boost, so their cycles are the core's. The core's clock is measured in every round.
@@ -56,7 +55,7 @@ pub struct Bench {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     pub iterations: Option<u32>,
 
-    /// The length of each message, signed as with --raw
+    /// The size of each signed message
     #[arg(long, value_name = "N", default_value_t = Messages::USUAL_BYTES as u32)]
     #[arg(value_parser = clap::value_parser!(u32).range(..=1 << 28))]
     pub message_bytes: u32,
@@ -73,22 +72,22 @@ pub struct Bench {
     #[arg(long, group = "format")]
     pub json: bool,
 
-    /// Print the results as CSV, under the JSON's names
+    /// Print the results as CSV, with the same field names as --json
     #[arg(long, group = "format")]
     pub csv: bool,
 
-    /// Add each result's speedup over an earlier --json, and mark mere noise
+    /// Show speedups over this earlier --json output, and mark noise
     ///
     /// A speedup is within noise if the range from speedup_low to speedup_high includes 1. That range
     /// comes from the spread between the rounds of both runs.
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
 
-    /// Write an SVG chart of the results. It may overwrite an earlier one
+    /// Write an SVG chart of the results
     #[arg(long, value_name = "FILE.svg")]
     pub plot: Option<PathBuf>,
 
-    /// Write every timing as CSV. It may overwrite earlier samples
+    /// Write every single timing to this CSV file
     #[arg(long, value_name = "FILE")]
     pub samples: Option<PathBuf>,
 }
@@ -104,13 +103,13 @@ impl Bench {
 
     pub(super) fn check(&self) -> Outcome {
         if self.clock == Clock::Core && !CAN_MEASURE_CORE {
-            return Err(Failure::usage("--clock core works only on x86-64 and 64-bit ARM; leave it out"));
+            return Err(Failure::usage("--clock core works only on x86-64 and 64-bit ARM"));
         }
         if self.kernels && self.sets().iter().all(|set| set.provider().is_some()) {
             return Err(Failure::usage(
-                "--kernels has no steps to time for ML-DSA or Ed25519, which come from other crates; \
-                 choose another set with -a",
-            ));
+                "--kernels cannot time the steps of ML-DSA or Ed25519, which come from other crates",
+            )
+            .with_hint("choose another set with -a"));
         }
         if self.plot.is_some() && self.plot == self.samples {
             return Err(Failure::usage("--plot and --samples name the same file"));
@@ -122,15 +121,16 @@ impl Bench {
             PLOT.check(path)?;
             if path.extension().is_some_and(|it| !it.eq_ignore_ascii_case("svg")) {
                 let path = text::Shown(path);
-                print::warning(format_args!(
-                    "{path} will hold SVG, whatever its name; rsvg-convert makes PNG and PDF of that"
-                ));
+                print::warning(format_args!("{path} will contain SVG, despite its extension"));
+                print::hint("rsvg-convert can convert it to PNG or PDF");
             }
         }
         if self.kernels && self.message_bytes as usize != Messages::USUAL_BYTES {
             print::warning("--message-bytes has no effect with --kernels, because no step reads a message");
         } else if self.message_bytes < 2 {
-            print::warning("so short a message soon repeats itself, and signing then always takes the same attempts");
+            print::warning(
+                "there are so few messages of this length that they repeat, which skews the average of signing",
+            );
         }
         Ok(())
     }

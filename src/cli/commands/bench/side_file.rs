@@ -17,13 +17,13 @@ pub struct SideFile {
 pub const PLOT: SideFile = SideFile {
     option: "--plot",
     start: plot::START,
-    refusal: "it is not an earlier plot, and would be lost; remove it or choose another name",
+    refusal: "the file is not an earlier plot, and would be lost; remove it, or choose another path",
 };
 
 pub const SAMPLES: SideFile = SideFile {
     option: "--samples",
     start: csv::SAMPLES_HEADER,
-    refusal: "it does not hold earlier samples, and would be lost; remove it or choose another name",
+    refusal: "the file does not contain earlier samples, and would be lost; remove it, or choose another path",
 };
 
 impl SideFile {
@@ -40,7 +40,7 @@ impl SideFile {
             return Ok(());
         }
         let old = place(path).read(Limit::new(1 << 24, "a file that bench replaces"))?;
-        self.may_replace(&old).map_err(Failure::trouble).about(path)
+        self.may_replace(&old).map_err(|refusal| qtesla::Error::Malformed(refusal.into())).about(path)
     }
 
     pub fn write(&self, path: &Path, text: &str) -> Outcome {

@@ -84,7 +84,7 @@ impl Inspect {
         match FileKind::all_of(&text).first() {
             // It is of another version, or its first line is damaged.
             Some(FileKind::Manifest) => manifest::show(path, &text, self.json, tally),
-            Some(kind) => Err(Failure::trouble(format_args!(
+            Some(kind) => Err(Failure::malformed(format_args!(
                 "{}, but a key, signature, manifest or policy is needed",
                 kind.said_of(path)
             ))),

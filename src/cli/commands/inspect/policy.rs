@@ -56,7 +56,8 @@ impl<'a> KeyRecord<'a> {
 pub fn show(path: &Path, as_json: bool, tally: &mut Tally) -> Outcome {
     let settings = trust::read_policy(path)?;
     if settings.keys.is_empty() {
-        return Err(Failure::trouble("it has neither public-key nor [signers]")).about(path);
+        return Err(Failure::malformed("the policy trusts no keys").with_hint("add public-key or [signers] to it"))
+            .about(path);
     }
     let overview = Overview::of(&trust::load(&settings, Some(path))?);
     let signers = overview.signers.iter().map(|signer| SignerRecord {
@@ -84,6 +85,7 @@ pub fn show(path: &Path, as_json: bool, tally: &mut Tally) -> Outcome {
             "{}: the threshold of {active} needs every signer, so one lost key would block all releases",
             Shown(path)
         ));
+        print::hint("add another signer, or lower the threshold");
     }
     Ok(())
 }

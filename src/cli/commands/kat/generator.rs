@@ -33,7 +33,8 @@ fn case(algorithm: Algorithm, count: usize, inputs: &mut Drbg) -> qtesla::Result
         [&seed[..], &message, key.verifying_key().as_bytes(), &key.to_bytes()?, &signed].map(hex::encode_upper);
     let (mlen, smlen) = (message.len(), signed.len());
     Ok(format!(
-        "count = {count}\nseed = {seed}\nmlen = {mlen}\nmsg = {msg}\npk = {pk}\nsk = {sk}\nsmlen = {smlen}\nsm = {sm}\n\n"
+        "count = {count}\nseed = {seed}\nmlen = {mlen}\nmsg = {msg}\npk = {pk}\nsk = {sk}\nsmlen = \
+         {smlen}\nsm = {sm}\n\n"
     ))
 }
 

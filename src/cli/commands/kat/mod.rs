@@ -6,10 +6,10 @@ use qtesla::Algorithm;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::terminal::print;
 
-/// Print the NIST known-answer file of a qTESLA set
+/// Print the NIST known-answer tests of a qTESLA set
 ///
-/// With 100 cases it is the authors' own file, byte for byte; docs/schemes.md lists the digests.
-/// Its secret keys come from a seed that everybody knows.
+/// With 100 cases, the output is identical to the authors' file. docs/schemes.md lists its checksums. The
+/// secret keys in it come from a public seed, so never use them.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -28,10 +28,8 @@ pub struct Kat {
 impl Kat {
     pub fn run(self) -> Outcome {
         let no_file = || {
-            Failure::usage(format_args!(
-                "only the qTESLA sets without Ed25519 have such a file, not {}",
-                self.algorithm
-            ))
+            Failure::usage(format_args!("{} has no known-answer file", self.algorithm))
+                .with_hint("choose a qTESLA set without Ed25519")
         };
         let pieces = generator::pieces(self.algorithm).ok_or_else(no_file)?;
         pieces.take(1 + self.count as usize).try_for_each(|piece| print::result(piece?.as_bytes()))

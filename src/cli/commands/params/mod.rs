@@ -19,9 +19,9 @@ const NOTES: [&str; 4] = [
     "for the lattice problem, and also takes NewHope and JarJar.",
 ];
 
-/// List the parameter sets for signing, with their sizes and standing
+/// List the parameter sets for signing, with their sizes and status
 ///
-/// Sizes are of the packed forms, in bytes. Claimed security is what the authors claim for the
+/// Sizes are those of raw keys and signatures, in bytes. Claimed security is what the authors claim for the
 /// scheme. For qTESLA it counts quantum attacks, and is lower than their estimate for the lattice
 /// problem, which -a shows too.
 ///
@@ -48,7 +48,9 @@ fn parse_set(name: &str) -> Result<ParameterSet, String> {
     if let Ok(set) = name.parse() {
         return Ok(ParameterSet::Exchange(set));
     }
-    name.parse().map(ParameterSet::Signature).map_err(|error| format!("{error}, and here also NewHope and JarJar"))
+    name.parse()
+        .map(ParameterSet::Signature)
+        .map_err(|error| format!("{error} (params also accepts NewHope and JarJar)"))
 }
 
 impl Params {

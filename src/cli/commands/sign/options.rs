@@ -10,10 +10,12 @@ use crate::cli::secrets::secret_key::KeyOption;
 
 /// Sign files and folders
 ///
-/// Writes FILE.qsig beside each FILE, in the place of an earlier signature. The file's name, the
-/// time and the comment are signed with it. The time is now, or SOURCE_DATE_EPOCH.
+/// For a file, writes the signature FILE.qsig next to it. For a folder, writes the list of its files to
+/// FOLDER.manifest, and signs that. An earlier signature is overwritten, unless you use --append or
+/// --require.
 ///
-/// A FOLDER is listed in FOLDER.manifest, which is then signed as any file is.
+/// The signature covers the content, the file's name, the time and the comment. The time is now, or
+/// SOURCE_DATE_EPOCH if that is set.
 #[derive(Args)]
 #[command(group = ArgGroup::new("keeping").multiple(true), after_help = "\
 Examples:
@@ -24,45 +26,48 @@ pub struct Sign {
     #[command(flatten)]
     pub(super) key: KeyOption,
 
-    /// Let this shell command sign, with -k naming the public key
+    /// Sign by running this shell command; -k is then the public key
     ///
-    /// It runs once for each signature, and never again after a failure. The message is its standard
-    /// input, and the file that QTESLA_MESSAGE names. It prints the bare signature.
+    /// Use this for a key in a hardware token or a key service. The command runs once for each signature,
+    /// and never again after a failure. It gets the message on standard input, and in the file that
+    /// QTESLA_MESSAGE names. It must write the raw signature to standard output.
     #[arg(long, value_name = "COMMAND", requires = "key", conflicts_with_all = ["raw", "deterministic"])]
     pub(super) signer: Option<OsString>,
 
-    /// Write the one FILE's signature here, or to standard output for -
+    /// Write the signature to this file (- for standard output)
     #[arg(short, long, value_name = "SIG")]
     pub(super) output: Option<PathBuf>,
 
-    /// Text to sign with the file, which verify shows
+    /// Sign this text too, such as a version number
     #[arg(long, value_name = "TEXT")]
     pub(super) comment: Option<String>,
 
-    /// Sign the one FILE under this name
+    /// Sign the file under this name, instead of its own
     #[arg(long)]
     pub(super) name: Option<OsString>,
 
-    /// Write the one FOLDER's manifest here
+    /// Write the folder's manifest here [default: FOLDER.manifest]
     #[arg(long, value_name = "PATH")]
     pub(super) manifest: Option<PathBuf>,
 
     #[command(flatten)]
     pub(super) selection: Selection,
 
-    /// Keep the other signers' signatures; a FOLDER must match its manifest
+    /// Add your signature to the existing ones, instead of overwriting them
+    ///
+    /// If a folder already has a manifest, the folder must match it.
     #[arg(long, group = "keeping")]
     pub(super) append: bool,
 
-    /// Sign only if a key in PUB has already signed the same content; may be repeated
+    /// Like --append, but only if this key has already signed; repeatable
     ///
-    /// This implies --append. Each PUB is a key file or a folder of *.pub files, and each needs a valid
-    /// signature under the same name. Your own key does not count, and revocations are not read.
+    /// Each PUB is a key file or a folder of *.pub files, and each needs a valid
+    /// signature of the same content and name. Your own key does not count, and revocations are not read.
     /// Without --comment, your signature takes the comment of those signatures.
     #[arg(long, value_name = "PUB", group = "keeping")]
     pub(super) require: Vec<PathBuf>,
 
-    /// With --append, remove signatures by these keys that no longer verify; may be repeated
+    /// With --append, remove signatures by these keys that no longer verify; repeatable
     #[arg(
         long,
         short_alias = 'p',
@@ -77,7 +82,7 @@ pub struct Sign {
     #[arg(long, hide_short_help = true)]
     pub(super) deterministic: bool,
 
-    /// Write the bare signature of the content to FILE.sig, as other software expects
+    /// Write a raw signature of the content to FILE.sig, for other software to verify
     #[arg(
         long,
         conflicts_with_all = ["comment", "name", "manifest", "append", "require", "drop_stale", "exclude", "follow_links"],
@@ -89,7 +94,7 @@ pub struct Sign {
     #[arg(long)]
     pub(super) json: bool,
 
-    /// Give no advice, and do not say what was written
+    /// Do not print advice, or what was written
     #[arg(short, long)]
     pub(super) quiet: bool,
 

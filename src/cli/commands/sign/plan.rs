@@ -1,4 +1,4 @@
-//! What the options of `sign` come to, and which of them do not go together.
+//! Checking the options of `sign`, and turning them into a plan.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -75,7 +75,8 @@ impl Sign {
             return Err(Failure::usage("-o, --name and --manifest need exactly one FILE"));
         }
         if self.signer.as_ref().is_some_and(|command| command.as_encoded_bytes().trim_ascii().is_empty()) {
-            return Err(Failure::usage("--signer is empty; was its variable passed to this job?"));
+            return Err(Failure::usage("--signer is empty")
+                .with_hint("if it comes from a variable, check that this job receives it"));
         }
         let prints_signature = match &self.output {
             Some(output) => paths::takes_standard_output(&place(output)),
@@ -90,7 +91,7 @@ impl Sign {
         match &self.manifest {
             Some(manifest) if place(manifest).is_stream() => Err(Failure::usage("--manifest must name a regular file")),
             Some(_) if matches!(operands[0].found, Found::File | Found::Stream) => {
-                Err(Failure::usage("--manifest is for a FOLDER"))
+                Err(Failure::usage("--manifest needs a FOLDER, but the argument is a file"))
             }
             manifest => operands::check_folders(operands, manifest.is_some(), self.raw),
         }
@@ -104,7 +105,7 @@ impl Sign {
             Some(text) => {
                 let claims = text.to_str().and_then(|text| Claims::at(text.trim().parse().ok()?).ok());
                 claims.ok_or_else(|| {
-                    Failure::usage("SOURCE_DATE_EPOCH must be seconds since 1970, before the year 10000")
+                    Failure::usage("SOURCE_DATE_EPOCH must be a number of seconds since 1970, before the year 10000")
                 })?
             }
         };

@@ -22,7 +22,7 @@ struct Record<'a> {
     manifest: Option<Cow<'a, str>>,
     algorithm: Option<String>,
     fingerprint: Option<String>,
-    error: Option<&'a str>,
+    error: Option<String>,
     code: Option<&'a str>,
 }
 
@@ -73,7 +73,7 @@ impl Report {
         match self.written.filter(|_| !self.quiet) {
             None => {}
             Some((first, 1)) => print::on_terminal(format_args!("Wrote {first}")),
-            Some((first, count)) => print::on_terminal(format_args!("Wrote {count} signatures, first {first}")),
+            Some((first, count)) => print::on_terminal(format_args!("Wrote {count} signatures (first: {first})")),
         }
         self.tally.outcome()
     }
@@ -90,7 +90,7 @@ impl Report {
             manifest: signed.and_then(|signed| Some(signed.manifest.as_ref()?.to_string_lossy())),
             algorithm: key.map(|key| key.algorithm().to_string()),
             fingerprint: key.map(|key| key.fingerprint().to_string()),
-            error: failure.map(|failure| failure.message.as_str()),
+            error: failure.map(Failure::in_one_line),
             code: failure.and_then(|failure| failure.code).map(Code::word),
         }));
     }
@@ -113,9 +113,9 @@ fn described(file: &Place, signed: &Signed, summary: &ManifestSummary) -> String
 fn explained(error: &Error) -> Failure {
     failure::of_entries(error).for_each(|entry| _ = print::failure(&entry.failure));
     match failure::parts(error) {
-        Some((_, Error::Differs { .. })) => Failure::from(error).with_remedy(
-            "it differs from its manifest, so nothing was signed. If it was rebuilt, sign it without --append, \
-             which makes that anew, and have the others sign again",
+        Some((_, Error::Differs { .. })) => Failure::from(error).with_hint(
+            "nothing was signed. If you rebuilt the folder, sign it without --append or --require, \
+             and ask the others to sign again",
         ),
         _ => error.into(),
     }

@@ -1,4 +1,4 @@
-//! The likely slip in the arguments behind a failure.
+//! Hints about likely mistakes in the arguments.
 
 use std::io::ErrorKind;
 
@@ -23,18 +23,20 @@ pub fn explained(plan: &Plan, error: &Error, signed: &Place, kind: Option<FileKi
     let needed = if is_of_signature { Some(signature_kind) } else { kind.filter(|_| path == signed.path()) };
     match (cause, needed) {
         (Error::TooFewSigners { is_within_reach: false, .. }, _) => {
-            failure.with_remedy(match plan.trust.as_ref().ok().and_then(|trust| trust.policy_file.as_deref()) {
+            failure.with_hint(match plan.trust.as_ref().ok().and_then(|trust| trust.policy_file.as_deref()) {
                 Some(policy) => format!("check the threshold and the keys in {}", Shown(policy)),
                 None => "lower --threshold, or trust more keys with -p".into(),
             })
         }
         (Error::ReservedMessage, _) => Failure { code: Some(Code::Changed), ..failure },
         (Error::Malformed(_) | Error::WrongKind { .. } | Error::SignatureLength(_), Some(needed)) => {
-            let message = needed.mix_up(path, &FileKind::all_at(path)).map_or(failure.message, |mix_up| mix_up.message);
-            Failure { message, ..failure }
+            match needed.mix_up(path, &FileKind::all_at(path)) {
+                Some(mix_up) => Failure { code: failure.code, ..mix_up },
+                None => failure,
+            }
         }
         _ if is_of_signature && plan.signature.is_none() && failure.code == Some(Code::Missing) => {
-            failure.with_hint(on_missing_signature(signed, kind, other_way))
+            failure.with_hint_if_any(on_missing_signature(signed, kind, other_way))
         }
         _ => failure,
     }
@@ -44,9 +46,12 @@ pub fn explained(plan: &Plan, error: &Error, signed: &Place, kind: Option<FileKi
 pub fn on_existing_copy(plan: &Plan, error: &Error) -> Failure {
     match failure::parts(error) {
         Some((path, Error::Unwritable(cause))) if cause.kind() == ErrorKind::AlreadyExists && !plan.replaces => {
-            Failure::new(Code::Unwritable, "it already exists, so the file was not copied, although it did verify")
-                .with_remedy("add --replace to overwrite it, or choose another name")
-                .about(Shown(path))
+            Failure::new(
+                Code::Unwritable,
+                "the output already exists, so nothing was copied, although the file did verify",
+            )
+            .with_hint("add --replace to overwrite it, or choose another path")
+            .about(Shown(path))
         }
         _ => error.into(),
     }
@@ -77,13 +82,14 @@ pub fn on_unlisted(error: &Error, file: &Place, list: &VerifiedList, place: &Pla
     if !matches!(**cause, Error::Unlisted) {
         return error.into();
     }
-    let what = if path == file.path() { "it".into() } else { Shown(&**path).to_string() };
-    let failure = Failure::new(Code::Unlisted, format_args!("{what} is not listed in {}", Shown(place.path())));
+    let what = if path == file.path() { String::new() } else { format!("the entry {} is ", Shown(&**path)) };
+    let failure = Failure::new(Code::Unlisted, format_args!("{what}not listed in {}", Shown(place.path())));
     let options: Vec<_> =
         list.entries_named_like(path).iter().take(3).map(|entry| format!("--entry {}", Shown(entry.path()))).collect();
     let remedy = match &options[..] {
-        [] => (path == file.path() && file.is_stream()).then(|| "say with --entry which entry a pipe is".into()),
-        _ => Some(format!("if it is meant, give {}", options.join(" or "))),
+        [] => (path == file.path() && file.is_stream())
+            .then(|| "a pipe has no name, so give its path in the list with --entry".into()),
+        _ => Some(format!("if you mean a listed file with this name, add {}", options.join(" or "))),
     };
-    failure.with_hint(hint.as_ref()).with_hint(remedy).about(Shown(file.path()))
+    failure.with_hint_if_any(hint.as_ref()).with_hint_if_any(remedy).about(Shown(file.path()))
 }

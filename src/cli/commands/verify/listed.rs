@@ -62,7 +62,11 @@ pub fn verify(run: &Run, List { place, kind, entries }: &List, report: &mut Repo
         let entry = entry.as_ref().ok().map(|entry| entry.path());
         let is_as_given = |path: &&[u8]| list.entry(file.path()).is_ok_and(|exact| exact.path() == *path);
         if let Some(path) = entry.filter(|path| !entries.files().is_empty() && !is_as_given(path)) {
-            report.note(format_args!("{} is taken as the entry {}", Shown(file.path()), Shown(path)));
+            report.note(format_args!(
+                "qtesla: note: checking {} against the entry {}",
+                Shown(file.path()),
+                Shown(path)
+            ));
         }
         report.file(file, Scope::of_entry(place, entry).with_missing(missing), outcome.map(|()| &signers[..]));
     });
@@ -80,8 +84,11 @@ pub fn verify(run: &Run, List { place, kind, entries }: &List, report: &mut Repo
 
 fn nothing_checked(entries: &Entries, list: &VerifiedList) -> Failure {
     match entries {
-        Entries::Present => Failure::new(Code::Missing, "every file that it lists is missing")
-            .with_hint(list.entries().find_map(VerifiedEntry::whereabouts)),
-        _ => Failure::new(Code::Missing, "no FILE was given but the list and its signature"),
+        Entries::Present => Failure::new(Code::Missing, "no file was checked, because every listed file is missing")
+            .with_hint_if_any(list.entries().find_map(VerifiedEntry::whereabouts)),
+        _ => Failure::new(
+            Code::Missing,
+            "no file was checked, because the only arguments are the list and its signature",
+        ),
     }
 }

@@ -11,13 +11,16 @@ use qtesla::internal::parse_time_or_span;
 use crate::cli::disk::selection::Selection;
 
 const KEYS: &str = "Whom to trust";
-const SIGNED: &str = "What is signed";
+const SIGNED: &str = "What to check";
 
 /// Verify files and folders against trusted public keys
 ///
-/// Prints "FILE: OK" or "FILE: FAILED" for each. A file verifies if enough trusted keys have signed
-/// it under its present name. A folder verifies if they have signed FOLDER.manifest, and nothing in
-/// it was changed, removed or added. Signers, times and comments go to standard error.
+/// Prints "FILE: OK" or "FILE: FAILED" for each argument. A file passes if enough trusted keys have signed
+/// it under its current name. A folder passes if they have signed FOLDER.manifest, and nothing in the
+/// folder was changed, removed or added. End a folder's path with / to make sure that it is checked as a
+/// folder.
+///
+/// The signers, times and comments are printed to standard error.
 #[derive(Args)]
 #[command(override_usage = "qtesla verify [OPTIONS] <-p PUB | --policy FILE> <FILE>...")]
 #[command(group = ArgGroup::new("list"), after_help = "\
@@ -29,15 +32,15 @@ pub struct Verify {
     #[arg(value_name = "FILE", required_unless_present = "checksums")]
     pub(super) files: Vec<PathBuf>,
 
-    /// Copy the one FILE here, or to standard output for -, once it has verified
+    /// If FILE passes, copy it to this path (- for standard output)
     #[arg(short, long, value_name = "PATH")]
     pub(super) output: Option<PathBuf>,
 
-    /// Let -o replace an existing file, atomically, once FILE has verified
+    /// Let -o overwrite an existing file, atomically
     ///
-    /// The file keeps its mode, without the set-ID bits, and may be a program that is running. A
-    /// symlink is followed. A file that this run reads, or that holds a key or a signature, is never
-    /// replaced.
+    /// The file keeps its permissions, except the set-ID bits, and may be a running program. A symlink is
+    /// followed. A file that this command reads, or that contains a key or a signature, is never
+    /// overwritten.
     #[arg(long, requires = "output")]
     pub(super) replace: bool,
 
@@ -49,39 +52,41 @@ pub struct Verify {
     #[arg(short, long)]
     pub(super) quiet: bool,
 
-    /// A file of trusted keys, or a folder of *.pub files; may be repeated
+    /// A trusted public key file, or a folder of *.pub files; repeatable
     #[arg(short, long, value_name = "PUB", required_unless_present = "policy", help_heading = KEYS)]
     pub(super) public_key: Vec<PathBuf>,
 
-    /// Take the trusted keys and their rules from this TOML file
+    /// Read the trusted keys and their rules from this TOML file
     ///
-    /// It can name signers, require some of them, and retire keys. It can also set public-key,
-    /// fingerprint, revoked, threshold and since, which work like those options. Its paths are relative
-    /// to its own folder. --revoked adds to it; any other option that it sets too is an error.
+    /// A policy can name signers, require some of them, and retire keys. It can also set public-key,
+    /// fingerprint, revoked, threshold and since, which work like those options. Its paths are relative to
+    /// its own folder. You can add more revocations with --revoked, but repeating any other setting as an
+    /// option is an error.
     #[arg(long, value_name = "FILE", help_heading = KEYS)]
     pub(super) policy: Option<PathBuf>,
 
-    /// Trust only the key with this fingerprint; may be repeated
+    /// Trust only the key with this fingerprint; repeatable
     #[arg(long, value_name = "HEX", help_heading = KEYS)]
     pub(super) fingerprint: Vec<Fingerprint>,
 
-    /// A file of fingerprints, one to a line, whose keys count for nothing; may be repeated
+    /// Ignore signatures by the keys in this file, which has one fingerprint per line; repeatable
     #[arg(long, value_name = "FILE", help_heading = KEYS, hide_short_help = true)]
     pub(super) revoked: Vec<PathBuf>,
 
-    /// Demand valid signatures by N distinct trusted keys [default: 1]
+    /// Require valid signatures by N different trusted keys [default: 1]
     #[arg(long, value_name = "N", help_heading = KEYS)]
     pub(super) threshold: Option<NonZeroUsize>,
 
-    /// Demand a signed time of WHEN or later: a date (UTC), an RFC 3339 time, or a span such as 90d or 12h
+    /// Require a signing time of WHEN or later: a date (UTC), an RFC 3339 time, or an age such as 90d or
+    /// 12h
     #[arg(long, value_name = "WHEN", value_parser = parse_time_or_span, help_heading = KEYS, hide_short_help = true)]
     pub(super) since: Option<u64>,
 
-    /// Demand exactly this comment, such as a version
+    /// Require this signed comment, such as a version number
     #[arg(long, value_name = "TEXT", help_heading = SIGNED)]
     pub(super) comment: Option<String>,
 
-    /// Demand this signed name, not the file's own
+    /// Require this signed name, instead of the file's own name
     #[arg(long, conflicts_with = "any_name", help_heading = SIGNED, hide_short_help = true)]
     pub(super) name: Option<OsString>,
 
@@ -89,15 +94,16 @@ pub struct Verify {
     #[arg(long, help_heading = SIGNED, hide_short_help = true)]
     pub(super) any_name: bool,
 
-    /// The signature of the one FILE or list [default: its path and .qsig]
+    /// Read the signature from this file [default: FILE.qsig]
     #[arg(short, long, value_name = "SIG", help_heading = SIGNED)]
     pub(super) signature: Option<PathBuf>,
 
-    /// Verify this manifest, then check the one FOLDER or the FILEs against it
+    /// Check a folder, or single downloads, against this signed manifest
     #[arg(long, value_name = "PATH", group = "list", help_heading = SIGNED)]
     pub(super) manifest: Option<PathBuf>,
 
-    /// Verify this sha256sum or sha512sum list, then check the FILEs, or every entry, against it
+    /// Check the files against this signed sha256sum or sha512sum list. Without FILE, check every listed
+    /// file
     #[arg(
         long,
         value_name = "LIST",
@@ -108,15 +114,15 @@ pub struct Verify {
     )]
     pub(super) checksums: Option<PathBuf>,
 
-    /// The entry of the manifest or list that the one FILE is
+    /// Check FILE against the entry with this path in the manifest or checksum list
     #[arg(long, value_name = "PATH", requires = "list", help_heading = SIGNED, hide_short_help = true)]
     pub(super) entry: Option<PathBuf>,
 
-    /// Pass over the missing entries of a FOLDER, or of --checksums; one file at least must be there
+    /// Skip listed files that are missing, in a folder or with --checksums. At least one file must exist
     #[arg(long, help_heading = SIGNED, hide_short_help = true)]
     pub(super) ignore_missing: bool,
 
-    /// Verify the bare signature FILE.sig, as other software writes it
+    /// Verify the raw signature FILE.sig, as other software writes it
     #[arg(
         long,
         conflicts_with_all = ["name", "any_name", "comment", "since", "threshold", "list", "entry"],

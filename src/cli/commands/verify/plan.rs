@@ -1,4 +1,4 @@
-//! What the options of `verify` come to, once those that contradict each other are refused.
+//! Checking the options of `verify`, and turning them into a plan.
 
 use std::path::{Path, PathBuf};
 
@@ -167,7 +167,7 @@ impl Verify {
         }
         let is_one_file = matches!(operands, [only] if !only.means_folder);
         if (self.output.is_some() || self.entry.is_some()) && !is_one_file {
-            return Err(Failure::usage("-o and --entry need exactly one FILE, which is no folder"));
+            return Err(Failure::usage("-o and --entry need exactly one FILE, and do not work with a folder"));
         }
         if self.replace && self.output.as_ref().is_some_and(|output| place(output).is_standard_stream()) {
             return Err(Failure::usage("--replace needs -o to name a file, not standard output"));
@@ -178,7 +178,8 @@ impl Verify {
         if self.checksums.is_some() {
             let misplaced = self.ignore_missing && !self.files.is_empty();
             return if misplaced {
-                Err(Failure::usage("with --checksums, --ignore-missing takes no FILE"))
+                Err(Failure::usage("--ignore-missing cannot be used with both --checksums and a FILE")
+                    .with_hint("leave out FILE to check every listed file that exists"))
             } else {
                 Ok(())
             };

@@ -29,6 +29,7 @@ pub fn warn_of_trust_from_inside(trust: &Trust, folders: &[&Path]) {
             Shown(source.as_path()),
             Shown(*folder)
         ));
+        print::hint("get the key or policy from a source that you trust, or pin the key with --fingerprint");
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Signer {
 struct Record<'a> {
     file: Cow<'a, str>,
     verified: bool,
-    error: Option<&'a str>,
+    error: Option<String>,
     code: Option<&'a str>,
     signatures: Vec<SignatureRecord<'a>>,
     #[serde(flatten)]
@@ -110,7 +110,7 @@ impl Report {
                 Shown(file.path())
             ));
             if signer.claims.as_ref().is_some_and(|claims| claims.name().is_none()) {
-                print::note("qtesla: note: that signature has no name, so it fits this content under any name");
+                print::note("qtesla: note: that signature has no name, so it is valid for this content under any name");
             }
             if !self.cautioned.contains(&signer.algorithm) {
                 self.cautioned.push(signer.algorithm);
@@ -125,11 +125,12 @@ impl Report {
             return;
         }
         let name = |place: &'_ Place| place.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let text = format!("only one file of the {entries} in {} was checked", Shown(manifest.path()));
+        let text = format!("only 1 of the {entries} entries in {} was checked", Shown(manifest.path()));
         let is_named_after_it =
             name(manifest).strip_prefix(&name(file)).is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
         if is_named_after_it {
-            print::warning(format_args!("{text}; to demand a folder, write {}/", Shown(file.path())));
+            print::warning(text);
+            print::hint(format_args!("to require a folder, write {}/", Shown(file.path())));
         } else {
             self.note(format_args!("qtesla: note: {text}"));
         }
@@ -188,7 +189,7 @@ fn object(path: &[u8], scope: Scope, outcome: Result<&[Signer], &Failure>) -> St
     text::json(&Record {
         file: String::from_utf8_lossy(path),
         verified: outcome.is_ok(),
-        error: outcome.err().map(|failure| failure.message.as_str()),
+        error: outcome.err().map(Failure::in_one_line),
         code: outcome.err().and_then(|failure| failure.code).map(Code::word),
         signatures: outcome.unwrap_or_default().iter().map(Signer::record).collect(),
         scope,

@@ -73,10 +73,14 @@ fn combine(options: TrustSettings, policy: TrustSettings, path: &Path) -> Outcom
         ("since", options.since.is_some() && policy.since.is_some()),
     ];
     if let Some((option, _)) = twice.iter().find(|(_, is_twice)| *is_twice) {
-        return Err(Failure::usage(format_args!("--{option} is given, but {} sets it too", Shown(path))));
+        return Err(Failure::usage(format_args!("--{option} is given, but {} sets it too", Shown(path)))
+            .with_hint("leave out the option, or remove the setting from the policy"));
     }
     if options.keys.is_empty() && policy.keys.is_empty() {
-        return Err(Failure::trouble("it has no public-key and no [signers], and no -p is given")).about(path);
+        return Err(
+            Failure::malformed("the policy trusts no keys").with_hint("add public-key or [signers] to it, or use -p")
+        )
+        .about(path);
     }
     Ok(TrustSettings {
         keys: [policy.keys, options.keys].concat(),

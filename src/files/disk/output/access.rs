@@ -59,9 +59,10 @@ impl Role {
         let keeps_group = created.gid() == earlier.gid() || unless_refused(fchown(file, None, Some(earlier.gid())))?;
         let keeps_owner = created.uid() == earlier.uid() || unless_refused(fchown(file, Some(earlier.uid()), None))?;
         match self {
-            Self::RewrittenKey if !keeps_owner => {
-                Err(io::Error::other("it is another user's, and would become yours; run this as that user or as root"))
-            }
+            Self::RewrittenKey if !keeps_owner => Err(io::Error::other(
+                "the file belongs to another user, \
+                 and rewriting it would make it yours; run this as that user or as root",
+            )),
             Self::RewrittenKey if !keeps_group => Ok(earlier.mode() & 0o707),
             _ => Ok(earlier.mode() & 0o777),
         }

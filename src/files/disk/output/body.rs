@@ -25,7 +25,7 @@ impl Spool {
     /// Threads may put pieces at the same time.
     pub(crate) fn put(&self, offset: u64, piece: &[u8]) -> Result<()> {
         self.write_all_at(piece, offset).map_err(|error| {
-            let cause = format!("the input cannot be kept here until it has verified: {error}");
+            let cause = format!("cannot store a temporary copy of the input in this folder: {error}");
             Error::Unwritable(io::Error::new(error.kind(), cause)).in_file(&self.folder)
         })
     }

@@ -54,7 +54,7 @@ impl Writer {
             }
             streams = transaction.streams;
         }
-        let cause = "another file kept appearing in an output's place; check that no two outputs have the same name";
+        let cause = "another file kept appearing at an output's path; check that no two outputs have the same name";
         Err(Error::Unwritable(io::Error::other(cause)))
     }
 }
@@ -75,7 +75,9 @@ impl<'a> Transaction<'a> {
 
     fn claim_to(&mut self, intent: Intent, output: &'a Output) -> Result<Slot<'a>> {
         if self.writes.iter().any(|(slot, _)| slot.is_place_of(output)) {
-            return Err(output.failure(io::Error::other("it already exists as the other output, which would be lost")));
+            return Err(output.failure(io::Error::other(
+                "two outputs have this path, so one of them would be lost; give each its own path",
+            )));
         }
         Slot::claim(self.writer, output, intent, &mut self.locks).map_err(|cause| output.failure(cause))
     }
@@ -180,8 +182,10 @@ fn stage<'s>(files: &[(&'s Slot, &Body)]) -> Result<Vec<Step<'s>>> {
 fn undo(done: &mut [Step], because: Option<&Error>) -> Result<()> {
     for step in done.iter_mut().rev() {
         let Err(earlier) = step.undo() else { continue };
-        let because = because.map_or("another process wrote that first".into(), Error::to_string);
-        let cause = format!("it is now the new one, and {earlier}; the file that goes with it is as it was: {because}");
+        let because = because.map_or("another process wrote it first".into(), Error::to_string);
+        let cause = format!(
+            "this file is new, but the file that belongs with it could not be written ({because:?}), and {earlier}"
+        );
         return Err(step.failure(io::Error::other(cause)));
     }
     Ok(())

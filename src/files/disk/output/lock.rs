@@ -25,10 +25,11 @@ fn held() -> MutexGuard<'static, Vec<Arc<LockFile>>> {
     HELD.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Waits until this process has no half-written file, removes its lock files, and lets no write
-/// begin until the result is dropped. Interrupted writes then start again.
+/// Brings this process to a point where it can exit without leaving temporary files behind.
 ///
-/// Call it when the program is told to end, from a thread that does no writing.
+/// It waits until no file is half-written, removes the process's lock files, and blocks new writes until
+/// the result is dropped. Interrupted writes then start again. Call it when the program receives a signal
+/// to exit, from a thread that does no writing.
 pub fn pause_writing() -> impl Sized {
     let paused = WRITING.write().unwrap_or_else(PoisonError::into_inner);
     held().clear();
@@ -104,10 +105,8 @@ impl Drop for Lock {
 }
 
 fn unusable(path: &Path, cause: io::Error) -> io::Error {
-    let message = format!(
-        "its lock file {} cannot be used ({cause}); delete that file if no other qtesla is running",
-        path.display()
-    );
+    let message =
+        format!("cannot use the lock file \"{}\" ({cause}); delete it if no other qtesla is running", path.display());
     io::Error::new(ErrorKind::ResourceBusy, message)
 }
 

@@ -73,7 +73,7 @@ mod unix {
             // the old name in its cache, but what it reads under a lock comes from the server.
             let is_current = matches!(file.read_at(&mut [0], 0), Ok(0)) && FileId::still_names(path, &file);
             if !is_current {
-                return Ok(Attempt::Setback(io::Error::other("it is not an empty file")));
+                return Ok(Attempt::Setback(io::Error::other("it is not empty")));
             }
             Ok(Attempt::Taken(Self { file, path: path.into() }))
         }

@@ -26,13 +26,13 @@ pub use lock::pause_writing;
 pub(crate) use lock::remove_leftovers;
 pub(crate) use names::is_temporary_of;
 
-use super::place::Reach;
+use super::place::PlaceKind;
 use super::{FileId, Limit, Place, input, paths};
 use crate::error::InFile;
 use crate::files::warning::{Concern, Warnings};
 use crate::{Error, Result};
 
-/// A place to write to, and who may read what is written.
+/// A file to write, and the permissions that it gets.
 #[derive(Clone, Debug)]
 pub struct Output {
     place: Place,
@@ -41,22 +41,23 @@ pub struct Output {
 }
 
 impl Output {
-    /// A file with the usual mode, or that of the file that it replaces.
+    /// A file with the default permissions, or with those of the file that it overwrites.
     pub fn public(place: impl Into<Place>) -> Self {
         Self { place: place.into(), role: Role::Public, follows_link: true }
     }
 
-    /// A file that only its owner can read, from its first byte.
+    /// A file that only its owner can read, from the moment it is created.
     pub fn secret(place: impl Into<Place>) -> Self {
         Self { role: Role::Secret, ..Self::public(place) }
     }
 
-    /// A secret that exists nowhere else, and so must go to a regular file.
+    /// A secret that is stored nowhere else. Writing it to a pipe or a device is refused.
     pub fn only_copy(place: impl Into<Place>) -> Self {
         Self { role: Role::OnlyCopy, ..Self::public(place) }
     }
 
-    /// A secret key's own file, which keeps its owner and mode, even one that forbids writing.
+    /// An existing secret key file that is being rewritten. It keeps its owner and mode, even a read-only
+    /// one.
     pub fn rewritten_key(place: impl Into<Place>) -> Self {
         Self { role: Role::RewrittenKey, ..Self::public(place) }
     }
@@ -68,11 +69,14 @@ impl Output {
 
     /// The error for content there that must stay.
     pub(crate) fn refusal(&self, cause: impl std::fmt::Display) -> Error {
-        self.failure(io::Error::new(ErrorKind::AlreadyExists, format!("{cause}; remove it or choose another name")))
+        self.failure(io::Error::new(
+            ErrorKind::AlreadyExists,
+            format!("{cause}; remove the file, or choose another path"),
+        ))
     }
 
     fn already_exists(&self) -> Error {
-        self.refusal("it already exists and would be lost")
+        self.refusal("the file already exists, and its content would be lost")
     }
 
     fn failure(&self, cause: io::Error) -> Error {
@@ -81,17 +85,17 @@ impl Output {
     }
 }
 
-/// What a [`Writer`] is about to do, for a program with a terminal to keep tidy.
+/// What a [`Writer`] is about to do, so that a program can tell its user or clear a progress bar.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Notice<'a> {
-    /// It waits for another process, which has locked this file.
+    /// It is about to wait for another process, which has locked this file.
     Waiting(&'a Path),
-    /// It writes to standard output.
+    /// It is about to write to standard output.
     Printing,
 }
 
-/// Writes files whole or not at all, and in turns with other processes that use this library.
+/// Writes files atomically, and locks them against other processes that use this library.
 #[derive(Debug)]
 pub struct Writer {
     inputs: HashSet<FileId>,
@@ -105,29 +109,29 @@ impl Default for Writer {
 }
 
 impl Writer {
-    /// It will replace none of these, whatever link or spelling leads to them.
+    /// Protects these input files from being overwritten, under any path that leads to them.
     #[must_use]
     pub fn sparing(mut self, inputs: impl IntoIterator<Item = impl AsRef<Place>>) -> Self {
         self.inputs.extend(inputs.into_iter().filter_map(|input| input.as_ref().id()));
         self
     }
 
-    /// It will call `notify` before it waits or prints.
+    /// Calls `notify` before the writer waits or prints.
     #[must_use]
     pub fn notifying(self, notify: fn(Notice)) -> Self {
         Self { notify, ..self }
     }
 
-    /// Writes all of these or none, over nothing but an empty file or the same bytes. A kill can
-    /// leave the first ones alone.
+    /// Writes all of these files, or none. An existing file is overwritten only if it is empty or has the
+    /// same content. If the process is killed, the first files may exist without the later ones.
     pub fn write(&self, outputs: &[(&Output, &[u8])]) -> Result<Warnings> {
         self.commit(|transaction| {
             outputs.iter().try_for_each(|&(output, bytes)| transaction.write_new(output, Body::Bytes(bytes.into())))
         })
     }
 
-    /// Writes `bytes` over content that `may_replace` accepts, which is empty if there is no file.
-    /// Otherwise that says why not.
+    /// Overwrites a file with `bytes`, if `may_replace` accepts its current content. That content is empty
+    /// if the file does not exist. To refuse, `may_replace` returns the reason.
     pub fn replace(
         &self,
         output: &Output,
@@ -143,7 +147,7 @@ impl Writer {
         })
     }
 
-    /// Fails now if new bytes could not be written later, before the user is asked for anything.
+    /// Fails if [`write`](Self::write) would refuse new content here. Call it before you prompt the user.
     pub fn check_is_free(&self, output: &Output) -> Result<()> {
         match output.place.path().metadata() {
             Ok(present) if present.is_file() && present.len() > 0 => Err(output.already_exists()),
@@ -152,7 +156,8 @@ impl Writer {
         }
     }
 
-    /// Deletes a secret that must never be used again, so that no power cut brings it back.
+    /// Deletes a secret that must never be used again, and makes sure that the deletion survives a power
+    /// failure.
     pub fn delete_secret(&self, path: &Path) -> Result<Warnings> {
         let (target, mut warnings) =
             (paths::file_behind_link(path).unwrap_or_else(|| path.into()), Warnings::default());
@@ -194,7 +199,7 @@ impl Writer {
             let is_small =
                 slot.present.as_ref().is_some_and(|it| it.length() <= Limit::KEY_OR_SIGNATURE.bytes() as u64);
             if is_small && !slot.holds(&body)? && is_precious(&slot.read()?) {
-                return Err(output.refusal("it holds a key or a signature, which would be lost"));
+                return Err(output.refusal("the file contains a key or a signature, which would be lost"));
             }
             transaction.write(slot, body);
             Ok(())
@@ -204,12 +209,16 @@ impl Writer {
 
     fn check_place(&self, output: &Output, present: &Metadata) -> io::Result<()> {
         if present.is_file() && FileId::of(output.place.path()).is_some_and(|id| self.inputs.contains(&id)) {
-            return Err(io::Error::other("it is an input of this command and would be lost; choose another output"));
+            return Err(io::Error::other(
+                "the file is an input of this command, and would be lost; choose another output",
+            ));
         }
         if !present.is_file() && output.role == Role::OnlyCopy {
-            return Err(io::Error::other("it is not a regular file, so the secret would be lost; choose another name"));
+            return Err(io::Error::other(
+                "this is not a regular file, so the secret would be lost; choose another path",
+            ));
         }
-        if !present.is_file() && output.place.reach == Reach::RegularFile {
+        if !present.is_file() && output.place.kind == PlaceKind::RegularFile {
             return Err(input::not_regular());
         }
         Ok(())

@@ -165,7 +165,7 @@ fn look_at(writer: &Writer, output: &Output) -> io::Result<Option<Metadata>> {
         Ok(found) => writer.check_place(output, &found).map(|()| Some(found)),
         Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
         Err(_) if path.is_symlink() => {
-            Err(io::Error::other("it is a link that leads nowhere; remove it or choose another name"))
+            Err(io::Error::other("this is a broken symlink; remove it, or choose another path"))
         }
         Err(_) => Ok(None),
     }

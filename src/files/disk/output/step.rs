@@ -68,15 +68,17 @@ impl<'a> Step<'a> {
             return if is_intact(self.path, earlier) { Outcome::Failed(cause) } else { self.recover(cause) };
         }
         let Err(cause) = self.make_name_durable() else { return Outcome::Done };
-        Outcome::Failed(io::Error::other(format!("it was rewritten, but a power cut could still undo that: {cause}")))
+        Outcome::Failed(io::Error::other(format!(
+            "the file was rewritten, but a power failure could still undo that: {cause}"
+        )))
     }
 
     /// After a failed rename has taken the old file with it.
     fn recover(&mut self, cause: io::Error) -> Outcome {
         let Some(backup) = &mut self.backup else {
             return Outcome::Stranded(io::Error::other(format!(
-                "it could not be replaced ({cause}), and the old file may be gone; the new content is in {}, \
-                 so rename that file to finish",
+                "overwriting failed ({cause}) and the old file may be gone, \
+                 but the new content is in \"{}\"; rename that file to finish",
                 self.staged.keep().display()
             )));
         };
@@ -84,7 +86,8 @@ impl<'a> Step<'a> {
             return Outcome::Failed(cause);
         }
         Outcome::Failed(io::Error::other(format!(
-            "it could not be replaced ({cause}), and the old file may be gone; a copy of the old file is in {}",
+            "overwriting failed ({cause}) and the old file may be gone, \
+             but a copy of it is in \"{}\"; rename that file to restore it",
             backup.keep().display()
         )))
     }
@@ -96,10 +99,10 @@ impl<'a> Step<'a> {
 
     /// Puts back what was there before. Otherwise it says what is left where.
     pub(super) fn undo(&mut self) -> Result<(), String> {
-        let not_removed = |error| format!("could not be removed again ({error})");
+        let not_removed = |error| format!("this one could not be removed again ({error})");
         match (&mut self.backup, self.earlier) {
             (Some(backup), _) => backup.replace(self.path).map_err(|error| {
-                format!("the old one could not be put back ({error}), and is in {}", backup.keep().display())
+                format!("the old content, which could not be restored ({error}), is in \"{}\"", backup.keep().display())
             }),
             (None, None) => fs::remove_file(self.path).map_err(not_removed),
             (None, Some(earlier)) if earlier.len() == 0 => File::create(self.path).map(drop).map_err(not_removed),
@@ -116,7 +119,7 @@ impl<'a> Step<'a> {
     pub(super) fn warn(&self, warnings: &mut Warnings) {
         let (role, path) = (self.slot.output.role, self.slot.output.place.path().display());
         if let Some(mode) = &self.staged.loose_mode {
-            warnings.add(Concern::LooseMode, format_args!("{path} with {mode}"));
+            warnings.add(Concern::LooseMode, format_args!("{path} (it has {mode})"));
         }
         if role == Role::RewrittenKey && self.earlier.is_some_and(access::has_other_names) {
             warnings.add(Concern::OtherHardLink, path);

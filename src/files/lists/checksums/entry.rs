@@ -28,7 +28,7 @@ impl Places {
     pub(super) fn add(&mut self, text: &[u8], hash: Hash, digits_at: usize) -> std::result::Result<(), &'static str> {
         let end = digits_at + hash.digits();
         if self.digits(text, hash).is_some_and(|earlier| !earlier.eq_ignore_ascii_case(&text[digits_at..end])) {
-            return Err("contradicts an earlier line for the same file");
+            return Err("contradicts an earlier checksum for the same file");
         }
         self.digits_end[hash as usize] = NonZeroU32::new(end as u32);
         Ok(())
@@ -52,7 +52,9 @@ impl Places {
     }
 }
 
-/// A path and its checksums: one, or one of each kind if two lines list it.
+/// An unverified entry of a [`ChecksumList`](super::ChecksumList): a path with its SHA-256 checksum, its
+/// SHA-512 checksum, or both. To check a download, use [`VerifiedEntry`](crate::files::VerifiedEntry)
+/// instead.
 #[derive(Clone)]
 pub struct ChecksumEntry {
     text: Arc<Vec<u8>>,
@@ -64,22 +66,22 @@ impl ChecksumEntry {
         Self { text, places }
     }
 
-    /// The path as listed, with its escapes undone.
+    /// The path as listed, with escapes decoded.
     pub fn path(&self) -> &[u8] {
         self.places.path(&self.text)
     }
 
-    /// The names of the hashes that its checksums were read as. A plain line does not name its
-    /// hash, so its length decides.
+    /// The names of the hash functions of its checksums. If a line does not name its hash function, the
+    /// length of the checksum decides.
     pub fn hashes(&self) -> impl Iterator<Item = &'static str> {
         Hash::ALL.into_iter().filter(|&hash| self.digits(hash).is_some()).map(Hash::name)
     }
 
-    /// Reads `content` to its end. It is [`Error::ChecksumMismatch`] unless every checksum fits,
-    /// and [`Error::Unsupported`] if the list has only other hashes of this file.
+    /// Reads `content` to its end, and compares it with every checksum. Returns [`Error::ChecksumMismatch`]
+    /// if one differs, and [`Error::Unsupported`] if the entry has neither SHA-256 nor SHA-512.
     pub fn check(&self, content: impl Read) -> Result<()> {
         if !self.places.has_checksum() {
-            let cause = "the list has no SHA-256 or SHA-512 checksum of it, and other hashes do not count";
+            let cause = "the list has no SHA-256 or SHA-512 checksum for this file, and other hashes are not accepted";
             return Err(Error::Unsupported(cause.into()));
         }
         let mut sha256 = self.digits(Hash::Sha256).map(|digits| (Sha256::new(), digits));

@@ -61,9 +61,11 @@ pub(super) fn read(text: &mut [u8], span: Range<usize>) -> Result<Option<Line>, 
 
     let is_whole = |parts: &Parts| !parts.path.is_empty() && parts.digits.iter().all(u8::is_ascii_hexdigit);
     let Parts { path, digits, hash } = (plain(line).filter(is_whole).or_else(|| tagged(line).filter(is_whole)))
-        .ok_or("is not a SHA-256 or SHA-512 checksum and a file name, as sha256sum writes them")?;
+        .ok_or("is not a SHA-256 or SHA-512 checksum and a file name, in the format of sha256sum")?;
     if path.contains(&0) || path.contains(&b'\r') {
-        return Err("has a zero byte or a carriage return in its name; lines must end in LF or CRLF");
+        return Err(
+            "has a zero byte or a carriage return in its file name; save the list with LF or CRLF line endings",
+        );
     }
     if has_another_line(path, line.strip_prefix(digits).is_some_and(has_one_space)) {
         return Err(JOINED);
@@ -72,13 +74,12 @@ pub(super) fn read(text: &mut [u8], span: Range<usize>) -> Result<Option<Line>, 
     let place_of = |part: &[u8]| text.element_offset(&part[0]).expect("it is a part of the text");
     let (start, mut length, checksum) = (place_of(path), path.len(), hash.map(|hash| (hash, place_of(digits))));
     if is_escaped {
-        length = unescape(&mut text[start..][..length]).ok_or("has an unknown escape in its name")?;
+        length = unescape(&mut text[start..][..length]).ok_or("has an unknown escape in its file name")?;
     }
     Ok(Some(Line { path: start..start + length, checksum }))
 }
 
-const JOINED: &str =
-    "is two lines joined together, as happens when a list without a final line end is followed by another";
+const JOINED: &str = "is two lines joined together; end each list with a newline before you concatenate them";
 
 /// Whether what was read as a name really has the next line in it. Names can contain checksums, so
 /// a single space after one counts only in a list that `uses_one_space` itself.

@@ -18,11 +18,13 @@ use super::components::Separators;
 use crate::files::disk::Limit;
 use crate::{Error, Result};
 
-/// The most bytes in a checksum list or a manifest: 256 MiB.
+/// The largest size allowed for a checksum list or a manifest: 256 MiB.
 pub const MAX_LIST_BYTES: usize = Limit::CHECKSUM_LIST.bytes();
 
-/// The entries of a checksum list. Parsing says nothing about trust: verify the list's signature
-/// first, over the same bytes.
+/// An unverified list of checksums, as `sha256sum` and `sha512sum` write it.
+///
+/// Parsing does not check a signature. [`PathVerifier::checksums`](crate::files::PathVerifier::checksums)
+/// does both.
 ///
 /// ```
 /// let list = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855  empty.txt\n";
@@ -40,24 +42,26 @@ pub struct ChecksumList {
 }
 
 impl ChecksumList {
-    /// Reads plain and tagged lines, with their escapes. Empty lines and `#` lines are skipped.
-    /// A line of another hash, such as MD5, lists its file but vouches for nothing. Any other line,
-    /// a contradiction or a list without a SHA-256 or SHA-512 line is an error.
+    /// Parses a list in the plain or the BSD format. Empty lines and `#` comments are skipped. A line with
+    /// another hash, such as MD5, lists its file but cannot verify it.
     ///
-    /// `try_from` does the same without copying the text.
+    /// Fails on any other line, on two different checksums for one file, and on a list without a SHA-256 or
+    /// SHA-512 line. `try_from` does the same without copying the text.
     pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
         within_limit(text.as_ref())?;
         Self::try_from(text.as_ref().to_vec())
     }
 
-    /// Each path once, in the list's order.
+    /// Returns one entry for each path, in the list's order.
     pub fn entries(&self) -> &[ChecksumEntry] {
         &self.entries
     }
 
-    /// The entry with this path (`./` aside), or else an entry that is just its last component.
-    /// [`Listing`](super::Listing) has the fuller rule that the command follows.
-    /// If the list has it only with `\` for `/`, as Windows writes it, that entry is found.
+    /// Finds the entry with this path, or else the entry that is just its file name. A leading `./` is
+    /// ignored, and `\` in the list can stand for `/`.
+    ///
+    /// Prefer [`Listing::entry_for`](super::Listing::entry_for), which follows the same rule as the
+    /// command.
     pub fn find(&self, path: &[u8]) -> Option<&ChecksumEntry> {
         let last_component = path.rsplit(|&byte| byte == b'/').next()?;
         Some(&self.entries[self.position_of(path).or_else(|| self.position_of(last_component))?])
@@ -126,7 +130,7 @@ fn read_lines(text: &mut [u8]) -> Result<(Vec<Places>, Index)> {
         None => Err(Error::Malformed("the checksum list has no entries".into())),
         Some(_) if all.iter().any(Places::has_checksum) => Ok((all, by_path)),
         Some(first) => Err(Error::Malformed(format!(
-            "from line {first} on it has only other hashes than SHA-256 and SHA-512, and those do not count"
+            "the list has no SHA-256 or SHA-512 checksums, and other hashes, as on line {first}, are not accepted"
         ))),
     }
 }

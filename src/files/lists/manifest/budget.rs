@@ -19,7 +19,7 @@ impl Budget {
         (self.entries, self.bytes) = (self.entries + 1, self.bytes + bytes);
         check_count(self.entries)?;
         if self.bytes > Limit::MANIFEST.bytes() {
-            return Err(Error::past_limit("the list of its entries", "256 MiB for a manifest"));
+            return Err(Error::past_limit("the list of entries", "256 MiB for a manifest"));
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::{Budget, Entry, Manifest};
 use crate::error::InFile;
 use crate::{Error, Result};
 
-/// Makes the manifest that several folders would have if they were copied into one.
+/// Merges manifests. The result is the manifest that their folders would have if they were copied into one.
 ///
 /// ```
 /// use qtesla::files::{Manifest, Merger};
@@ -33,13 +33,13 @@ pub struct Merger {
 }
 
 impl Merger {
-    /// One without parts.
+    /// Creates an empty merger.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds a part, which errors call `label`. An entry may be in several parts, but a path with two
-    /// contents is a [rejection](Error::is_rejection).
+    /// Adds a manifest, which error messages call `label`. An entry may appear in several manifests, but
+    /// the same path with different content is a [rejection](Error::is_rejection).
     pub fn with(mut self, label: impl Into<PathBuf>, part: Manifest) -> Result<Self> {
         let (label, source) = (label.into(), self.labels.len());
         for entry in part.entries {
@@ -48,7 +48,7 @@ impl Merger {
             match known.map(|&position| &self.entries[position]) {
                 Some((known, _)) if *known == entry => {}
                 Some((_, earlier)) => {
-                    let cause = format!("it lists {} with other content than", quoted(&entry.path));
+                    let cause = format!("the entry {} has different content in", quoted(&entry.path));
                     return Err(
                         Error::WrongEntry(format!("{cause} {}", self.labels[*earlier].display())).in_file(label)
                     );
@@ -68,7 +68,8 @@ impl Merger {
         Ok(self)
     }
 
-    /// The union of the parts. A file or link where another part has a folder is a rejection too.
+    /// Returns the merged manifest. A path that is a folder in one manifest, and a file or symlink in
+    /// another, is a rejection.
     pub fn finish(self) -> Result<Manifest> {
         let Self { labels, mut entries, index, .. } = self;
         drop(index);
@@ -85,7 +86,7 @@ impl Merger {
                 && let Some(below) = manifest.within(&entry.path).next()
             {
                 let (path, other) = (quoted(&entry.path), labels[sources[below]].display());
-                let cause = format!("it lists {path} as a file or link, where {other} has a folder");
+                let cause = format!("the entry {path} is a file or symlink here, but a folder in {other}");
                 return Err(Error::WrongEntry(cause).in_file(&labels[sources[position]]));
             }
         }

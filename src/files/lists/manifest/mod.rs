@@ -19,8 +19,11 @@ use crate::files::disk::{Limit, Place};
 use crate::files::hashing::FileDigest;
 use crate::{Error, Result};
 
-/// The files and links of a [`Folder`](crate::files::Folder), by their paths. Parsing says nothing about
-/// trust: [`PathVerifier::manifest`](crate::files::PathVerifier::manifest) gives one that is signed.
+/// The list of files and symlinks in a [`Folder`](crate::files::Folder), with their sizes and digests.
+///
+/// Parsing does not check a signature.
+/// [`TrustedKeys::verify_manifest`](crate::files::TrustedKeys::verify_manifest) and
+/// [`PathVerifier::manifest`](crate::files::PathVerifier::manifest) do both.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Manifest {
     /// In the order of their paths' bytes.
@@ -46,7 +49,7 @@ impl Content {
 }
 
 impl Manifest {
-    /// Reads a manifest, and refuses one with a path that leaves the folder or is listed twice.
+    /// Parses a manifest. Fails if a path leads out of the folder, or is listed twice.
     pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
         Limit::MANIFEST.check(text.as_ref().len() as u64)?;
         match pieces::entries_of(text.as_ref()) {
@@ -55,7 +58,7 @@ impl Manifest {
         }
     }
 
-    /// The same from a file, whose text is never whole in memory.
+    /// Like [`parse`](Self::parse), but reads a file one line at a time.
     pub fn read(place: impl Into<Place>) -> Result<Self> {
         Self::read_checking(&place.into(), |_, _| Ok(()))
     }
@@ -88,14 +91,14 @@ impl Manifest {
         entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         match entries.array_windows().find(|[a, b]| a.path == b.path) {
             Some([twice, _]) => {
-                Err(Error::Malformed(format!("it lists {:?} twice", String::from_utf8_lossy(&twice.path))))
+                Err(Error::Malformed(format!("the manifest lists {:?} twice", String::from_utf8_lossy(&twice.path))))
             }
             None => Ok(Self { entries }),
         }
     }
 
-    /// The text of the file, which is the same for the same content on any machine. It fails past
-    /// [`MAX_LIST_BYTES`](crate::files::MAX_LIST_BYTES), since no reader would take it.
+    /// Returns the text of the manifest file, which is identical on every machine. Fails if it would be
+    /// larger than [`MAX_LIST_BYTES`](crate::files::MAX_LIST_BYTES).
     pub fn to_text(&self) -> Result<String> {
         let mut text = self.heading();
         self.entries.iter().try_for_each(|entry| entry.write(&mut text)).map(|()| text)
@@ -126,7 +129,7 @@ impl Manifest {
         str::from_utf8(line).ok().and_then(meaningful).is_some_and(|line| check_heading(line).is_ok())
     }
 
-    /// The paths of its entries, in order, with `/` between their components.
+    /// Returns the sorted paths of the entries, with `/` as the separator.
     pub fn paths(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         self.entries.iter().map(|entry| &*entry.path)
     }

@@ -74,7 +74,7 @@ mod tests {
         for (text, cause) in [
             (text.replace("folder/2000 ", "../2000 ").replace("folder/4000 ", "/4000 "), "line 2002 "),
             (text.replace("folder/4999 ", "folder/0 "), "\"folder/0\" twice"),
-            (format!("{text}link -> targ"), "no line end"),
+            (format!("{text}link -> targ"), "no line ending"),
             (format!("{text}qtesla manifest 1\n"), "line 5002 "),
         ] {
             let message = on_three_threads(|| Manifest::parse(&text)).unwrap_err().to_string();

@@ -28,8 +28,8 @@ pub(crate) fn for_each_entry(
             if !lines::read_line(&mut text, &mut bytes)? {
                 break;
             }
-            let text =
-                str::from_utf8(&bytes).map_err(|_| Error::Malformed("it is no manifest: it is not UTF-8".into()))?;
+            let text = str::from_utf8(&bytes)
+                .map_err(|_| Error::Malformed("this is not a manifest: it is not UTF-8".into()))?;
             match meaningful(text) {
                 None => {}
                 Some(heading) if !has_heading => has_heading = check_heading(heading).map(|()| true)?,
@@ -37,7 +37,9 @@ pub(crate) fn for_each_entry(
                     let entry =
                         Entry::parse(line).map_err(|cause| Error::Malformed(format!("line {number} {cause}")))?;
                     if entry.content.target().is_some() && !text.ends_with('\n') {
-                        return Err(Error::Malformed("its last line has no line end, so it may be cut short".into()));
+                        return Err(Error::Malformed(
+                            "the last line has no line ending, so the manifest may be truncated".into(),
+                        ));
                     }
                     count += 1;
                     check_count(count)?;
@@ -57,7 +59,7 @@ pub(crate) fn for_each_entry(
     Limit::MANIFEST.check(Limit::MANIFEST.bytes() as u64 + 1 - limited.limit()).and(outcome)
 }
 
-/// Merging writes each entry anew, so nothing in a part may be other than it looks.
+/// Merging writes each entry anew, so a part must mean exactly what it appears to say.
 pub(super) fn check_is_fit_to_merge(line: &str, number: usize) -> Result<()> {
     if let Some(hidden) = HiddenCharacter::in_line(line.as_bytes(), number) {
         return Err(hidden.refusal());
@@ -79,7 +81,7 @@ pub(super) fn meaningful(line: &str) -> Option<&str> {
 impl Entry {
     /// `PATH SIZE DIGEST` or `PATH -> TARGET`.
     fn parse(line: &str) -> std::result::Result<Self, &'static str> {
-        let not_an_entry = "is not a path with a size and a whole digest, or with a link's target; it may be cut short";
+        let not_an_entry = "is not a valid entry (PATH SIZE DIGEST, or PATH -> TARGET), and may be truncated";
         let bad_escape = "has a backslash that is not followed by x and two hexadecimal digits";
         let (rest, last) = line.rsplit_once(' ').ok_or(not_an_entry)?;
         let (path, middle) = rest.rsplit_once(' ').ok_or(not_an_entry)?;
@@ -129,11 +131,13 @@ impl Entry {
 
 pub(super) fn check_heading(line: &str) -> Result<()> {
     if line.contains('\r') {
-        return Err(Error::Malformed("it has a carriage return within a line; lines must end in LF or CRLF".into()));
+        return Err(Error::Malformed(
+            "a line contains a carriage return; save the manifest with LF or CRLF line endings".into(),
+        ));
     }
     match line.rsplit_once(' ').filter(|(format, _)| format.eq_ignore_ascii_case(FORMAT)) {
         Some((_, VERSION)) => Ok(()),
-        Some((_, version)) => Err(Error::NewerFormat(format!("manifest version {version:.20}"))),
-        None => Err(Error::Malformed(format!("it is no manifest: its first line is not \"{FORMAT} {VERSION}\""))),
+        Some((_, version)) => Err(Error::NewerFormat(format!("manifest version \"{version:.20}\""))),
+        None => Err(Error::Malformed(format!("this is not a manifest: its first line is not \"{FORMAT} {VERSION}\""))),
     }
 }

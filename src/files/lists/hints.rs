@@ -1,4 +1,4 @@
-//! The accidents on a file's way that make it fail, found so that a message can name them.
+//! Recognizing common accidents that make an honest file fail, so that a hint can name them.
 
 use std::borrow::Cow;
 
@@ -10,7 +10,7 @@ use crate::files::format::is_lfs_pointer;
 /// A larger file is not read again for a hint.
 pub(crate) const TEXT: Limit = Limit::new(16 << 20, "a hint");
 
-pub(crate) const EMPTY: &str = "it is empty, so a download may have failed";
+pub(crate) const EMPTY: &str = "the file is empty, so a download may have failed";
 
 /// Says so if `content` is empty or a Git LFS pointer, or `fits` once it has the other kind of line ends.
 pub(crate) fn in_content(content: &[u8], fits: impl FnOnce(&[u8]) -> bool) -> Option<String> {
@@ -18,7 +18,7 @@ pub(crate) fn in_content(content: &[u8], fits: impl FnOnce(&[u8]) -> bool) -> Op
         return Some(EMPTY.into());
     }
     if is_lfs_pointer(content) {
-        return Some("it is a Git LFS pointer, and not the real file; run git lfs pull".into());
+        return Some("this is a Git LFS pointer instead of the real file, so run git lfs pull".into());
     }
     if content.len() > TEXT.bytes() || content.contains(&0) || !content.contains(&b'\n') {
         return None;
@@ -32,7 +32,7 @@ pub(crate) fn in_content(content: &[u8], fits: impl FnOnce(&[u8]) -> bool) -> Op
             None => original.extend(line),
         }
     }
-    fits(&original).then(|| format!("its line ends were turned into {now} after signing, perhaps by Git"))
+    fits(&original).then(|| format!("the line endings were changed to {now} after signing, perhaps by Git"))
 }
 
 /// One spelling for the names that macOS or Windows take for one.
