@@ -191,12 +191,16 @@ pub enum Error {
     AmbiguousEntry(Vec<Vec<u8>>),
 
     /// An error about one file. Most errors from [`files`](crate::files) have this form.
+    ///
+    /// The message is complete: it includes the cause. [`source`](std::error::Error::source) returns the
+    /// cause without the path, so print the error alone rather than its whole chain.
     #[error("{}: {cause}{}", path.display(), after_semicolon(hint))]
     #[non_exhaustive]
     InFile {
         /// The file.
         path: PathBuf,
         /// What is wrong with it.
+        #[source]
         cause: Box<Error>,
         /// The likely reason, or what to do about it.
         hint: Option<String>,

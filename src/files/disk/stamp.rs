@@ -94,20 +94,22 @@ fn was_backdated(_: &Metadata, _: &Metadata) -> bool {
 fn hash_of_attributes(file: &File) -> u64 {
     use std::hash::{DefaultHasher, Hash, Hasher};
 
-    use rustix::fs::{fgetxattr, flistxattr};
+    use rustix::fs::{fgetxattr, fgetxattr_query, flistxattr, flistxattr_query};
+    use rustix::io::Result;
 
-    /// Given no room, both calls return the size that they need.
-    fn read(call: impl Fn(&mut [u8]) -> rustix::io::Result<usize>) -> Vec<u8> {
-        let mut bytes = vec![0; call(&mut []).unwrap_or(0)];
-        if !bytes.is_empty() && call(&mut bytes).is_err() {
+    fn read(size: Result<usize>, fill: impl Fn(&mut [u8]) -> Result<usize>) -> Vec<u8> {
+        let mut bytes = vec![0; size.unwrap_or(0)];
+        if !bytes.is_empty() && fill(&mut bytes).is_err() {
             bytes.clear();
         }
         bytes
     }
 
     let mut hasher = DefaultHasher::new();
-    for name in read(|room| flistxattr(file, room)).split(|&byte| byte == 0).filter(|name| !name.is_empty()) {
-        (name, read(|room| fgetxattr(file, name, room))).hash(&mut hasher);
+    let names = read(flistxattr_query(file), |room| flistxattr(file, room));
+    for name in names.split(|&byte| byte == 0).filter(|name| !name.is_empty()) {
+        let value = read(fgetxattr_query(file, name), |room| fgetxattr(file, name, room));
+        (name, value).hash(&mut hasher);
     }
     hasher.finish()
 }

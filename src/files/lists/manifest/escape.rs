@@ -1,6 +1,7 @@
 //! Any bytes as UTF-8 text on one line, with `\xNN` for those that cannot stand for themselves.
 
 use std::fmt::Write;
+use std::io;
 
 use crate::files::lists::is_obeyed_by_terminals;
 
@@ -30,14 +31,20 @@ fn write(bytes: &[u8], out: &mut String, also_escapes: impl Fn(usize, char) -> b
     }
 }
 
-/// `None` if a backslash starts no escape.
-pub(super) fn read(text: &str) -> Option<Box<[u8]>> {
+/// `None` if a backslash starts no escape. A million paths can use up the memory, which is the error.
+pub(super) fn read(text: &str) -> io::Result<Option<Box<[u8]>>> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(text.len())?;
+    Ok(unescape(text, &mut bytes).map(|()| bytes.into()))
+}
+
+fn unescape(text: &str, bytes: &mut Vec<u8>) -> Option<()> {
     let mut pieces = text.split('\\');
-    let mut bytes = Vec::from(pieces.next()?);
+    bytes.extend_from_slice(pieces.next()?.as_bytes());
     for piece in pieces {
         let (digits, rest) = piece.strip_prefix('x')?.split_at_checked(2)?;
         bytes.extend(<[u8; 1] as hex::FromHex>::from_hex(digits).ok()?);
         bytes.extend(rest.bytes());
     }
-    Some(bytes.into())
+    Some(())
 }

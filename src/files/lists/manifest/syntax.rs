@@ -34,8 +34,7 @@ pub(crate) fn for_each_entry(
                 None => {}
                 Some(heading) if !has_heading => has_heading = check_heading(heading).map(|()| true)?,
                 Some(line) => {
-                    let entry =
-                        Entry::parse(line).map_err(|cause| Error::Malformed(format!("line {number} {cause}")))?;
+                    let entry = Entry::parse(line, number)?;
                     if entry.content.target().is_some() && !text.ends_with('\n') {
                         return Err(Error::Malformed(
                             "the last line has no line ending, so the manifest may be truncated".into(),
@@ -80,31 +79,33 @@ pub(super) fn meaningful(line: &str) -> Option<&str> {
 
 impl Entry {
     /// `PATH SIZE DIGEST` or `PATH -> TARGET`.
-    fn parse(line: &str) -> std::result::Result<Self, &'static str> {
-        let not_an_entry = "is not a valid entry (PATH SIZE DIGEST, or PATH -> TARGET), and may be truncated";
-        let bad_escape = "has a backslash that is not followed by x and two hexadecimal digits";
-        let (rest, last) = line.rsplit_once(' ').ok_or(not_an_entry)?;
-        let (path, middle) = rest.rsplit_once(' ').ok_or(not_an_entry)?;
+    fn parse(line: &str, number: usize) -> Result<Self> {
+        let malformed = |problem: &str| Error::Malformed(format!("line {number} {problem}"));
+        let not_an_entry =
+            || malformed("is not a valid entry (PATH SIZE DIGEST, or PATH -> TARGET), and may be truncated");
+        let bad_escape = || malformed("has a backslash that is not followed by x and two hexadecimal digits");
+        let (rest, last) = line.rsplit_once(' ').ok_or_else(not_an_entry)?;
+        let (path, middle) = rest.rsplit_once(' ').ok_or_else(not_an_entry)?;
         let content = match middle {
-            "->" => Content::Link { target: escape::read(last).ok_or(bad_escape)? },
+            "->" => Content::Link { target: escape::read(last)?.ok_or_else(bad_escape)? },
             size => {
                 let mut digest = [0; 64];
                 base16ct::mixed::decode(last, &mut digest)
                     .ok()
                     .filter(|bytes| bytes.len() == 64)
-                    .ok_or(not_an_entry)?;
-                Content::File { size: size.parse().map_err(|_| not_an_entry)?, digest: FileDigest(digest) }
+                    .ok_or_else(not_an_entry)?;
+                Content::File { size: size.parse().map_err(|_| not_an_entry())?, digest: FileDigest(digest) }
             }
         };
 
-        let path = escape::read(path).ok_or(bad_escape)?;
+        let path = escape::read(path)?.ok_or_else(bad_escape)?;
         let mut components = path.split(|&byte| byte == b'/');
         if path.starts_with(b"/") {
-            Err("has an absolute path")
+            Err(malformed("has an absolute path"))
         } else if components.clone().any(|component| component == b"..") {
-            Err("has a path with .., which could lead out of the folder")
+            Err(malformed("has a path with .., which could lead out of the folder"))
         } else if path.contains(&0) || components.any(|component| matches!(component, b"" | b".")) {
-            Err("has a path with a zero byte, or with a component that is empty or a dot")
+            Err(malformed("has a path with a zero byte, or with a component that is empty or a dot"))
         } else {
             Ok(Self { path, content })
         }
