@@ -4,7 +4,7 @@ branding:
   icon: check-circle
   color: blue
 
-# Each default is "unset", so that an empty value can be an error: a missing variable turns off no check.
+# Each default is "unset", so that an empty value is an error. A missing variable then cannot turn off a check.
 inputs:
   version:
     description: The version of qtesla to install. The default is the action's own version

@@ -1,29 +1,31 @@
 #!/usr/bin/env bash
-# The one step of action.yml, which passes each input as a variable. It suits macOS's bash 3.2.
+# The only step of action.yml, which passes each input as a variable. It must work with bash 3.2, for macOS.
 set -euo pipefail
 here=$(dirname "$0")
 
-# The runner obeys a line that starts with ::, and one with ##[ anywhere. A file's name could hold either.
+# Escapes workflow commands, which a file name could contain: :: at the start of a line, and ##[ anywhere.
 as_text() {
   LC_ALL=C sed 's/^\([^[:alnum:]:]*\)::/\1\\::/; s/##\[/##\\[/g'
 }
 
+# Usage: fail PROBLEM [HINT]
 fail() {
   printf 'qtesla action: %s\n' "${1//[$'\r\n']/ }" | as_text >&2
+  [ $# -lt 2 ] || printf 'qtesla action: hint: %s\n' "$2" >&2
   exit 2
 }
 
 known_inputs='version sha256 base-url files public-key fingerprint revoked policy threshold since comment manifest checksums exclude'
 
-# The runner only warns of an input that we do not have, but a misspelled one would skip its check.
+# The runner only warns about an unknown input. We fail, because a misspelled input would skip its check.
 # ALL_INPUTS is JSON, with a line for each input.
 given_inputs=$(printf '%s\n' "${ALL_INPUTS-}" | LC_ALL=C sed -n 's/^ *"\([^"]*\)":.*/\1/p' | tr 'A-Z ' 'a-z?')
 while IFS= read -r input; do
-  [[ -z $input || " $known_inputs " == *" $input "* ]] || fail "there is no input $input; the inputs are: $known_inputs"
+  [[ -z $input || " $known_inputs " == *" $input "* ]] || fail "unknown input $input" "the inputs are: $known_inputs"
 done <<< "$given_inputs"
 
 # Usage: read_input NAME [list]. It sets `values` to the input's lines, trimmed and without the blank ones.
-# An input that is left out is "unset". One that is empty came from a variable that is missing.
+# An input that was left out has the value "unset". An empty input usually comes from a missing variable.
 read_input() {
   local variable text line
   variable=INPUT_$(echo "$1" | tr a-z- A-Z_)
@@ -35,17 +37,17 @@ read_input() {
     line=${line%"${line##*[![:space:]]}"}
     [ -z "$line" ] || values+=("$line")
   done <<< "${text//$'\r'/$'\n'}"
-  [ ${#values[@]} -gt 0 ] || fail "the input $1 is empty; leave it out, or give it a value"
+  [ ${#values[@]} -gt 0 ] || fail "the input $1 is empty" 'leave it out, or give it a value'
   [[ ${#values[@]} = 1 || ${2-} = list ]] || fail "the input $1 has several lines, but takes only one value"
 }
 
 checks=()
-# Usage: add_option NAME [list]. The input has the name of its option.
+# Usage: add_option NAME [list]. The input and the option of verify have the same name.
 add_option() {
   local value
   read_input "$@"
   for value in ${values[@]+"${values[@]}"}; do
-    # A file that is named - is not standard input, which would be an empty list of revoked keys.
+    # Treat - as a file name. Standard input would be read as an empty list of revoked keys.
     case $1=$value in public-key=- | revoked=- | policy=- | manifest=- | checksums=-) value=./- ;; esac
     checks+=("--$1=$value")
   done
@@ -57,14 +59,14 @@ files=()
 ancestors=(/dev/null)
 shopt -s dotglob nullglob
 
-# Usage: expand FOLDER/ PATTERN. It adds what matches to `files`. The pattern is never split or run,
-# and `**` spans any depth, which this bash does not know by itself.
+# Usage: expand FOLDER/ PATTERN. It adds the matches to `files`. The pattern is never split or executed.
+# `**` matches any depth, which bash 3.2 cannot do by itself.
 expand() {
   local folder=$1 first=${2%%/*} rest='' path IFS=''
   [[ $2 != */* ]] || rest=/${2#*/}
-  # The shell would find nothing in such a folder, and not say so.
+  # In an unreadable folder, the shell would silently find nothing.
   if [[ ! -x ${folder:-.} || ($first == *[*?[]* && ! -r ${folder:-.}) ]]; then
-    fail "the folder ${folder:-.} cannot be read, so some files might go unchecked"
+    fail "the folder ${folder:-.} cannot be read, so some files might not be verified"
   fi
   if [[ $first == '**' && $rest == /?* ]]; then
     expand "$folder" "${rest#/}"
@@ -85,31 +87,31 @@ expand() {
   fi
 }
 
-# Expands the pattern in each subfolder, but for one that has matched whole, or that a link leads back to.
+# Expands the pattern in each subfolder. It skips a subfolder that has matched as a whole, and symlink loops.
 descend() {
   local ancestors=("${ancestors[@]}" "${1:-.}") path ancestor
   for path in "$1"*/; do
     for ancestor in "${ancestors[@]}"; do [ ! "$path" -ef "$ancestor" ] || continue 2; done
-    # shellcheck disable=SC2053 # It is a pattern.
+    # shellcheck disable=SC2053 # The right side is meant as a pattern.
     [[ ${path#"$1"} == ${2#*/}/ && ${2#*/} != */* ]] || expand "$path" "$2"
   done
 }
 
-# A line is both a name and a pattern. Otherwise a folder that is named * could hide the others.
+# Each line is used both as a literal name and as a pattern. Otherwise a folder named * could hide the others.
 add_files() {
   local before=${#files[@]} i
   expand '' "$1"
   for ((i = before; i < ${#files[@]}; i++)); do [ "${files[i]}" != "$1" ] || return 0; done
-  # One that matches nothing stays, and fails to verify.
+  # A line that matches nothing is kept, so that it fails verification.
   if [[ -e $1 || ${#files[@]} = "$before" ]]; then files+=("$1"); fi
 }
 read_input files list
 for pattern in ${values[@]+"${values[@]}"}; do add_files "$pattern"; done
 
 if [ ${#files[@]} = 0 ] && [ "${INPUT_CHECKSUMS-unset}" = unset ]; then
-  [ ${#checks[@]} = 0 ] || fail 'files must say what to verify'
+  [ ${#checks[@]} = 0 ] || fail 'there is nothing to verify' 'set the input files or checksums'
 elif [ "$INPUT_PUBLIC_KEY" = unset ] && [ "${INPUT_POLICY-unset}" = unset ]; then
-  fail 'verifying needs public-key or policy'
+  fail 'no trusted key was given' 'set the input public-key or policy'
 fi
 
 read_input version
@@ -123,6 +125,6 @@ sh "$here/install.sh" "${options[@]}"
 echo "$folder" >> "$GITHUB_PATH"
 
 [ ${#checks[@]} -gt 0 ] || exit 0
-# A file that is named - is not standard input.
+# Treat - as a file name, not as standard input.
 for ((i = 0; i < ${#files[@]}; i++)); do [ "${files[i]}" != - ] || files[i]=./-; done
 { "$folder/qtesla" verify "${checks[@]}" -- ${files[@]+"${files[@]}"} 2>&1 >&3 | as_text >&2; } 3>&1 | as_text

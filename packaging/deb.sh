@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the Debian package out of an unpacked archive, for scripts/dist, which sets SOURCE_DATE_EPOCH.
+# Builds the Debian package from an unpacked archive. scripts/dist calls it, and sets SOURCE_DATE_EPOCH.
 # Usage: packaging/deb.sh FOLDER VERSION PACKAGE.deb
 set -euo pipefail
 cd "$1"
@@ -9,7 +9,7 @@ root=$(mktemp -d)
 trap 'rm -rf "$root"' EXIT
 share=$root/usr/share
 doc=$share/doc/qtesla
-# The project has no address to give.
+# The project has no email address.
 maintainer='The qtesla authors'
 
 install -D qtesla "$root/usr/bin/qtesla"
@@ -22,19 +22,19 @@ cp -R LICENSE-* README.md SECURITY.md docs notices "$doc"
 
 cat - LICENSE-MIT > "$doc/copyright" << END
 qtesla is under the Apache License 2.0, which is in /usr/share/common-licenses/Apache-2.0, or at
-your option under the MIT licence below. The folder notices has the licences of what is linked in.
+your option under the MIT licence below. The folder notices has the licences of the linked libraries.
 
 END
 cat > "$doc/changelog" << END
 qtesla ($version) unstable; urgency=medium
 
-  * Version $version. The Git history has its changes.
+  * Version $version. See the Git history for the changes.
 
  -- $maintainer <>  $(date --rfc-email --utc --date "@$SOURCE_DATE_EPOCH")
 END
 gzip -9 -n "$doc/changelog" "$share"/man/man1/*
 cat > "$share/lintian/overrides/qtesla" << END
-# It is a static program, whose addresses can be randomized as a library's are.
+# The program is static and position-independent, so it looks like a shared library.
 qtesla: shared-library-lacks-prerequisites [usr/bin/qtesla]
 END
 cat > "$root/DEBIAN/control" << END
@@ -46,8 +46,8 @@ Priority: optional
 Maintainer: $maintainer
 Installed-Size: $(find "$root/usr" -type f -printf '%s\n' | awk '{ total += int(($1 + 1023) / 1024) } END { print total }')
 Description: sign and verify files and folders with qTESLA or ML-DSA
- qTESLA is a lattice-based, post-quantum signature scheme, and no standard.
- ML-DSA is FIPS 204.
+ qTESLA is a lattice-based, post-quantum signature scheme. It is not a
+ standard. ML-DSA is a related scheme, standardized in FIPS 204.
 END
 (cd "$root" && find usr -type f | sort | xargs md5sum > DEBIAN/md5sums)
 chmod -R u=rwX,go=rX "$root"

@@ -13,8 +13,10 @@ usage='Usage: sh install.sh --from URL [--sha256 DIGEST] [--version VERSION] [--
 
 Exit status: 1 for a wrong digest or version, 2 for wrong usage, 3 for any other failure.'
 
+# Usage: fail STATUS PROBLEM [HINT]
 fail() {
   printf 'install.sh: %s\n' "$2" >&2
+  [ $# -lt 3 ] || printf 'install.sh: hint: %s\n' "$3" >&2
   exit "$1"
 }
 
@@ -36,41 +38,41 @@ read_options() {
       --sha256) pinned=${value:-empty} value=$pinned ;;
       --version) value=${value#v} version=$value ;;
       --to) folder=$value ;;
-      *) fail 2 "there is no option $option; see --help" ;;
+      *) fail 2 "unknown option $option" 'see --help' ;;
     esac
     # An unset variable must not turn a check off.
     [ -n "$value" ] || fail 2 "$option is empty"
   done
   case $base in
     https://* | http://* | file://*) ;;
-    *) fail 2 '--from must give an address that starts with https://, http:// or file://; see --help' ;;
+    *) fail 2 '--from needs a URL that starts with https://, http:// or file://' 'see --help' ;;
   esac
-  # A shell leaves the tilde of --to=~/bin alone.
+  # The shell does not expand the tilde in --to=~/bin.
   case $folder in
     \~ | \~/*)
-      [ -n "${HOME-}" ] || fail 3 'HOME is not set, so ~ means nothing'
+      [ -n "${HOME-}" ] || fail 3 'cannot expand ~ in --to, because HOME is not set' 'give the full path'
       folder=$HOME${folder#?}
       ;;
-    \~*) fail 2 "--to takes no other user's ~; give the whole path" ;;
+    \~*) fail 2 '--to does not support ~USER' 'give the full path' ;;
   esac
 }
 
 need() {
   for tool; do
-    has "$tool" || fail 3 "$tool is needed, but is not installed"
+    has "$tool" || fail 3 "$tool is required, but is not installed"
   done
 }
 
-# It also takes a digest as hosts show it, with sha256: before it, or a whole line of SHA256SUMS.
+# Prints the digest in lower case. The input may also have the prefix sha256:, or be a whole line of SHA256SUMS.
 as_digest() {
   words=$(printf '%s\n' "$1" | tr 'A-Z\r:' 'a-z  ' | grep '[^[:space:]]') || words=''
   case $words in *"$line_end"*) words='' ;; esac
-  # shellcheck disable=SC2086 # Its words are wanted.
+  # shellcheck disable=SC2086 # The word splitting is intended.
   set -- $words ''
   [ "$1" != sha256 ] || shift
   digest=$1
   case $digest in *[!0-9a-f]*) digest='' ;; esac
-  [ ${#digest} = 64 ] || fail 2 '--sha256 must give one digest of 64 hexadecimal digits'
+  [ ${#digest} = 64 ] || fail 2 '--sha256 needs one digest of 64 hexadecimal digits'
   echo "$digest"
 }
 
@@ -78,24 +80,24 @@ choose_platform() {
   case $(uname -m) in
     x86_64 | amd64) processor=x86_64 ;;
     aarch64 | arm64) processor=aarch64 ;;
-    *) fail 3 "no release is built for the processor $(uname -m); build it with cargo" ;;
+    *) fail 3 "there is no binary for the processor $(uname -m)" 'build qtesla from source with cargo' ;;
   esac
   case $(uname -s) in
     Linux) ending=$processor-linux.tar.gz program=qtesla ;;
     Darwin) ending=$processor-macos.tar.gz program=qtesla ;;
     MINGW* | MSYS* | CYGWIN*) ending=x86_64-windows.zip program=qtesla.exe ;;
-    *) fail 3 "no release is built for $(uname -s); build it with cargo" ;;
+    *) fail 3 "there is no binary for $(uname -s)" 'build qtesla from source with cargo' ;;
   esac
 }
 
 need_tools() {
   need mktemp mkdir cp chmod mv rm
   case $ending in *.zip) need unzip ;; *) need tar gzip ;; esac
-  has sha256sum || has shasum || fail 3 'sha256sum or shasum is needed'
-  case $base in file://*) ;; *) has curl || has wget || fail 3 'curl or wget is needed' ;; esac
+  has sha256sum || has shasum || fail 3 'sha256sum or shasum is required, but neither is installed'
+  case $base in file://*) ;; *) has curl || has wget || fail 3 'curl or wget is required, but neither is installed' ;; esac
 }
 
-# The path of a file:// address: as it is written, or else with each %NN undone.
+# Prints the path of a file:// URL. If no folder has that literal name, each %NN is decoded.
 local_folder() {
   rest=${base#file://} && rest=${rest#localhost}
   [ -d "$rest" ] || while case $rest in *%[0-9a-fA-F][0-9a-fA-F]*) ;; *) false ;; esac; do
@@ -112,49 +114,49 @@ try_download() {
     curl --fail --silent --show-error --location --proto-redir "=https,${base%%:*}" --connect-timeout 20 \
       --speed-time 30 --max-filesize 100000000 --output "$scratch/$1" "$base/$1"
   else
-    # No -T: the BusyBox of Debian 12 crashes on it.
+    # Do not add the timeout option -T, which crashes BusyBox on Debian 12.
     has wget && wget -q -O "$scratch/$1" "$base/$1"
   fi
 }
 
-# Messages leave out the address, which may hold a mirror's password.
+# Messages do not show the URL, because it may contain a mirror's password.
 download() {
   case $base in
-    # On Windows, only curl knows an address with a drive.
+    # On Windows, only curl understands a URL with a drive letter.
     file://*) cp -- "$(local_folder)/$1" "$scratch/$1" || { has curl && try_download "$1"; } ;;
     *) try_download "$1" || { sleep 1; try_download "$1"; } || { sleep 2; try_download "$1"; } ;;
   esac || fail 3 "$1 could not be downloaded"
 }
 
-# Sets `found`, and not its output: a failure must not pass for a wrong digest.
+# Sets `found` instead of printing the digest, so that a failure here is not reported as a wrong digest.
 find_digest() {
   found=$(if has sha256sum; then sha256sum; else shasum -a 256; fi < "$scratch/$1") || found=''
   found=${found%% *}
   [ ${#found} = 64 ] || fail 3 "the digest of $1 could not be computed"
 }
 
-# What stands in for a pinned digest.
+# Says what the download relies on when no digest is pinned.
 trust_without_pin() {
   case $base in
     file://*) echo 'so the folder is trusted' ;;
     *) if ! has curl && wget --help 2>&1 | grep -q BusyBox; then
-      echo "and BusyBox's wget may check no certificate, so not even the server is known"
+      echo "and BusyBox's wget may not check certificates, so the server is not authenticated"
     elif [ "${base%%:*}" = http ]; then
-      echo 'and http has no certificate, so not even the server is known'
+      echo 'and http has no certificate, so the server is not authenticated'
     else
       echo 'so the server is trusted'
     fi ;;
   esac
 }
 
-# Finds this system's line, whatever a mirror's editor did to the list.
+# Finds the line for this system, even if an editor changed the list's white space or letter case.
 find_archive() {
   pattern="[0-9a-f]{64} +qtesla-[0-9A-Za-z.+-]+-$ending *\$"
-  # Letter case is kept if the line allows it, for a version such as 1.0.0-RC1.
+  # Try the original letter case first, which matters for a version such as 1.0.0-RC1.
   line=$(tr '\r\t*' '   ' < "$scratch/SHA256SUMS" | grep -a -o -E "$pattern") ||
     line=$(tr 'A-Z\r\t*' 'a-z   ' < "$scratch/SHA256SUMS" | grep -a -o -E "$pattern") ||
     fail 3 "SHA256SUMS lists no archive that ends in $ending"
-  # shellcheck disable=SC2086 # Its words are wanted.
+  # shellcheck disable=SC2086 # The word splitting is intended.
   set -- $line
   [ $# = 2 ] || fail 3 "SHA256SUMS lists several archives that end in $ending"
   listed=$1 archive=$2
@@ -162,13 +164,14 @@ find_archive() {
 
 check_pins() {
   if [ -n "$version" ] && [ "$archive" != "qtesla-$version-$ending" ]; then
-    fail 1 "the release there has $archive, which is not version $version"
+    fail 1 "the release contains $archive, which is not version $version" 'check --from and --version'
   fi
   find_digest SHA256SUMS
   if [ -z "$pinned" ]; then
-    echo "install.sh: no digest is pinned, $(trust_without_pin); that of SHA256SUMS is $found" >&2
+    echo "install.sh: warning: no digest is pinned, $(trust_without_pin)" >&2
+    echo "install.sh: hint: to pin this release's SHA256SUMS, add --sha256 $found" >&2
   elif [ "$pinned" != "$listed" ] && [ "$pinned" != "$found" ]; then
-    fail 1 "the pinned digest is neither that of SHA256SUMS nor the one that it gives for $archive"
+    fail 1 "the pinned digest matches neither SHA256SUMS nor its entry for $archive"
   fi
 }
 
@@ -179,12 +182,12 @@ unpack() {
   esac
 }
 
-# An earlier installation stays until the new program has run.
+# An existing installation is replaced only after the new program has run successfully.
 install_program() {
   unpack > "$scratch/$program" || fail 3 "$archive could not be unpacked"
   { mkdir -p -- "$folder" && staging=$(mktemp -d "$folder/.qtesla-XXXXXX"); } || fail 3 "$folder is not writable"
   { cp "$scratch/$program" "$staging" && chmod 755 "$staging/$program"; } || fail 3 "$folder is not writable"
-  installed=$("$staging/$program" --version) || fail 3 "the program of $archive does not run in $folder"
+  installed=$("$staging/$program" --version) || fail 3 "the program from $archive does not run in $folder"
   mv -f "$staging/$program" "$folder/" || fail 3 "$folder/$program could not be replaced"
   printf 'Installed %s as %s\n' "$installed" "$folder/$program"
 }
@@ -195,7 +198,7 @@ main() {
   [ -z "$pinned" ] || pinned=$(as_digest "$pinned")
   choose_platform
   need_tools
-  scratch=$(mktemp -d) staging='' || fail 3 "no temporary folder could be made in ${TMPDIR:-/tmp}"
+  scratch=$(mktemp -d) staging='' || fail 3 "cannot create a temporary folder in ${TMPDIR:-/tmp}"
   trap 'rm -rf "$scratch" ${staging:+"$staging"}' EXIT
   trap 'exit 3' HUP INT TERM
 
@@ -204,9 +207,9 @@ main() {
   check_pins
   download "$archive"
   find_digest "$archive"
-  [ "$found" = "$listed" ] || fail 1 "$archive does not have the digest that SHA256SUMS gives"
+  [ "$found" = "$listed" ] || fail 1 "$archive does not match its digest in SHA256SUMS"
   install_program
 }
 
-# Last, so that a script that arrived cut short does nothing.
+# This comes last, so that a truncated copy of the script does nothing.
 main "$@"

@@ -120,14 +120,14 @@ fn failed_installation_installs_nothing_and_keeps_the_earlier_one() {
                   mkdir page; echo '<html>Log in</html>' > page/SHA256SUMS");
     let pinned = format!("--sha256 {}", release.digest());
     let failures = [
-        (release.install("v1.2.3", &format!("--sha256 {}", "0".repeat(64))), 1, "the pinned digest is neither"),
-        (release.install("changed", &pinned), 1, "does not have the digest"),
+        (release.install("v1.2.3", &format!("--sha256 {}", "0".repeat(64))), 1, "the pinned digest matches neither"),
+        (release.install("changed", &pinned), 1, "does not match its digest"),
         (release.install("v1.2.3", "--version 1.2.4"), 1, "not version 1.2.4"),
         (release.install("v1.2.3", "--sha256 ''"), 2, "64 hexadecimal digits"),
         (release.install("v1.2.3", "--sha256"), 2, "64 hexadecimal digits"),
         (release.install("v1.2.3", "--version ''"), 2, "is empty"),
         (release.install("v1.2.3", "--version v"), 2, "is empty"),
-        (release.install("v1.2.3", "--to=~somebody/bin"), 2, "whole path"),
+        (release.install("v1.2.3", "--to=~somebody/bin"), 2, "full path"),
         (release.install("cut/v1.2.3", &pinned), 3, ".tar.gz could not be downloaded"),
         (release.install("v9", &pinned), 3, "SHA256SUMS could not be downloaded"),
         (release.install("page", ""), 3, "lists no archive"),
@@ -171,8 +171,8 @@ fn action_fails_closed_and_takes_its_inputs_as_text() {
             .exits(2)
             .says("is empty");
     }
-    s.run(&release.action("INPUT_FILES=a")).exits(2).says("needs public-key");
-    s.run(&release.action("INPUT_PUBLIC_KEY=k.pub")).exits(2).says("what to verify");
+    s.run(&release.action("INPUT_FILES=a")).exits(2).says("no trusted key was given");
+    s.run(&release.action("INPUT_PUBLIC_KEY=k.pub")).exits(2).says("nothing to verify");
     s.run(&release.action(&format!("INPUT_SHA256={}", "0".repeat(64)))).exits(1);
     s.ok("ls -A runner").prints("");
 
@@ -215,7 +215,7 @@ fn script_needs_no_awk_and_a_missing_tool_or_folder_is_status_3() {
     for tool in ["sha256sum", "tar", "gzip", "mktemp", "tr", "grep", "uname", "wget", "cp", "chmod", "mv", "mkdir"] {
         s.refuses(&format!("{} {install}", busybox_without(s, tool)), 3, tool);
     }
-    s.refuses(&format!("TMPDIR=nowhere {install}"), 3, "no temporary folder");
+    s.refuses(&format!("TMPDIR=nowhere {install}"), 3, "cannot create a temporary folder");
     s.ok("ln -s $(which mkdir) applets; rm applets/sha256sum; ln -s $(which false) applets/sha256sum");
     s.refuses(&format!("PATH=$PWD/applets {install}"), 3, "could not be computed");
 }
@@ -228,7 +228,7 @@ fn script_tries_again_and_reads_any_local_path_with_either_client() {
     s.ok("cp -R served/v1.2.3 'my #1 100%? é'");
     for tools in ["", busybox_without(s, "")] {
         s.ok(&format!("touch served/fail; {tools} {}; test ! -e served/fail", release.install("v1.2.3", "")))
-            .says("not even the server is known")
+            .says("the server is not authenticated")
             .says(if tools.is_empty() { "http has no certificate" } else { "BusyBox" });
         for path in ["'my #1 100%? é'", "my%20%231%20100%25%3F%20%C3%A9"] {
             s.ok(&format!("HOME=$PWD/home {tools} sh $ROOT/packaging/install.sh --from file://$PWD/{path} --to=~/bin"));
@@ -289,7 +289,7 @@ fn action_takes_exclusions_revocations_and_an_earliest_time() {
     action(r"INPUT_EXCLUDE=$'*.log\r\n-x\n'").exits(0);
     action(r"INPUT_EXCLUDE=$'*.log\n-x\n  !build.log'").exits(1).says("build.log");
     for input in ["EXCLUDE", "REVOKED", "SINCE"] {
-        s.run(&release.action(&format!("INPUT_{input}=1d"))).exits(2).says("what to verify");
+        s.run(&release.action(&format!("INPUT_{input}=1d"))).exits(2).says("nothing to verify");
     }
 }
 
@@ -314,7 +314,7 @@ fn action_passes_on_every_input_that_it_declares_and_refuses_any_other() {
     };
     with_inputs(&json).exits(0);
     json.insert("fingerprints".into(), "x".into());
-    with_inputs(&json).exits(2).says("no input fingerprints");
+    with_inputs(&json).exits(2).says("unknown input fingerprints");
 }
 
 #[test]
