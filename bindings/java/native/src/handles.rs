@@ -1,7 +1,7 @@
-//! The objects that Java holds by number.
+//! The native objects, which Java refers to by number.
 //!
-//! A number is never used twice and is never a pointer. So a key may be destroyed while another
-//! thread signs with it: that call keeps it alive, the next one fails, and then it is wiped.
+//! A number is never reused, and is not a pointer. So it is safe to destroy a key while another thread signs
+//! with it. The running call keeps the key alive, and the key is wiped when that call ends. Later calls fail.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicI64, Ordering};
@@ -20,7 +20,7 @@ pub enum Object {
     Message(Box<Mutex<MessageStream>>),
 }
 
-/// A key, and its prepared form once that has been needed.
+/// A key, and its prepared form, which is computed on first use.
 pub struct Prepared<K, P> {
     pub key: K,
     pub prepared: OnceLock<P>,
@@ -46,7 +46,7 @@ impl Object {
         Ok(message.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// The message so far. An empty one takes its place.
+    /// Returns the message so far, and replaces it with an empty one.
     pub fn take_message(&self, algorithm: Algorithm) -> Result<MessageStream> {
         Ok(std::mem::replace(&mut *self.message()?, MessageStream::new(algorithm)?))
     }
@@ -64,7 +64,7 @@ pub fn get(handle: i64) -> Result<Arc<Object>> {
 
 pub fn remove(handle: i64) {
     let object = OBJECTS.write().unwrap_or_else(PoisonError::into_inner).remove(&handle);
-    // Wiped here, outside the lock.
+    // This wipes the object after the lock is released.
     drop(object);
 }
 

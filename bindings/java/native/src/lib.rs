@@ -1,7 +1,7 @@
 //! The native methods of `qtesla.jca.Native`.
 //!
-//! Each runs inside `with_env`, which catches panics. An error or a panic becomes an exception,
-//! and Java turns that into the one that the JCA specifies.
+//! Each method runs inside `with_env`, which catches panics. An error or a panic becomes a `RuntimeException`.
+//! The Java code converts that into the exception that the JCA specifies.
 
 mod handles;
 
@@ -55,10 +55,10 @@ fn engine() -> Engine {
     ENGINE.read().unwrap_or_else(PoisonError::into_inner).clone()
 }
 
-/// Defines static native methods, each of which is given the environment and returns a `Result`.
+/// Defines static native methods. Each one receives the JNI environment and returns a `Result`.
 macro_rules! native {
     ($(fn $name:ident($env:pat_param $(, $arg:ident: $type:ty)*) -> $result:ty $body:block)*) => {$(
-        // SAFETY: the JVM is the only caller, and `Native.java` declares these very signatures.
+        // SAFETY: the JVM is the only caller, and `Native.java` declares exactly these signatures.
         #[unsafe(no_mangle)]
         pub extern "system" fn $name<'local>(mut unowned: EnvUnowned<'local>, _: JClass<'local> $(, $arg: $type)*) -> $result {
             let call = |$env: &mut Env<'local>| -> Result<$result> { $body };
@@ -89,7 +89,7 @@ native! {
 
     fn Java_qtesla_jca_Native_generate(env, set: JString<'local>, seed: JByteArray<'local>) -> jlong {
         let seed = secret_bytes(env, &seed)?;
-        let seed = seed.first_chunk().ok_or(Error::InvalidArgument("a seed has 32 bytes".into()))?;
+        let seed = seed.first_chunk().ok_or(Error::InvalidArgument("the seed must have 32 bytes".into()))?;
         Ok(handles::insert(Object::Secret(Prepared::new(SigningKey::from_seed(set.to_string().parse()?, seed)))))
     }
 
@@ -122,7 +122,7 @@ native! {
     }
 
     fn Java_qtesla_jca_Native_update(env, message: jlong, bytes: JByteArray<'local>, offset: jint, length: jint) -> () {
-        // In pieces, so that a large array is neither pinned nor copied whole.
+        // Copy in pieces, so that a large array is neither pinned nor copied all at once.
         const PIECE: jint = 16 << 10;
         let (object, mut piece) = (handles::get(message)?, vec![0; length.clamp(0, PIECE) as usize]);
         for done in (0..length).step_by(PIECE as usize) {

@@ -4,7 +4,7 @@ import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.function.LongFunction;
 
-/** Owns a native object, and frees it when it is released or collected. */
+/** Owns a native object, and frees it when this handle is released or garbage collected. */
 final class Handle {
     private static final Cleaner CLEANER = Cleaner.create();
 
@@ -16,7 +16,7 @@ final class Handle {
         this.cleanable = CLEANER.register(this, () -> Native.release(number));
     }
 
-    /** Makes a native call, during which the collector leaves the object alone. */
+    /** Makes a native call, and keeps the garbage collector from freeing the object until the call returns. */
     <T> T use(LongFunction<T> call) {
         try {
             return call.apply(number);

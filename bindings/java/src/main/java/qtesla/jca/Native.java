@@ -6,19 +6,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.ProviderException;
 
-/** The Rust library. Its objects are numbers, and its errors are RuntimeExceptions. */
+/** The Rust library. Java refers to its objects by number, and receives its errors as RuntimeExceptions. */
 final class Native {
     static final int PUBLIC_KEY_SIZE = 0;
     static final int PRIVATE_KEY_SIZE = 1;
     static final int SIGNATURE_SIZE = 2;
 
-    /** Why the library is not loaded. Thrown from here, it would reach the caller as an Error. */
+    /** Why loading failed, or null. It is stored, because throwing it here would reach the caller as an Error. */
     private static final Throwable FAILURE = tryToLoad();
 
     private Native() {
     }
 
-    /** To be called on each way into the provider, before any native method. */
+    /** Throws if the library is not loaded. Each entry point must call this before any native method. */
     static void requireLibrary() {
         if (FAILURE != null) {
             throw new ProviderException("the native library cannot be loaded: " + FAILURE.getMessage(), FAILURE);
@@ -39,9 +39,9 @@ final class Native {
         String resource = System.getProperty("os.arch") + "/" + name;
         try (InputStream library = Native.class.getResourceAsStream(resource)) {
             if (library == null) {
-                throw new ProviderException("this jar has no " + resource + "; build it on this platform");
+                throw new ProviderException("the jar has no " + resource + "; build the jar on this platform");
             }
-            // A new folder is private, so nobody can swap the file before it is loaded.
+            // The new folder is private, so no other user can replace the file before it is loaded.
             Path folder = Files.createTempDirectory("qtesla");
             Path file = folder.resolve(name);
             try {
@@ -55,7 +55,7 @@ final class Native {
                 }
             }
         } catch (IOException e) {
-            throw new ProviderException("it cannot be unpacked into java.io.tmpdir", e);
+            throw new ProviderException("unpacking it into java.io.tmpdir failed", e);
         }
     }
 
@@ -81,10 +81,10 @@ final class Native {
 
     static native void update(long message, byte[] bytes, int offset, int length);
 
-    /** Signs the message, and leaves it empty. */
+    /** Signs the message, and resets it to empty. */
     static native byte[] sign(long key, long message);
 
-    /** Verifies the message, and leaves it empty. */
+    /** Verifies the message, and resets it to empty. */
     static native boolean verify(long key, long message, byte[] signature);
 
     static native void release(long handle);

@@ -12,7 +12,7 @@ import java.security.PublicKey;
 import java.util.Arrays;
 import java.util.function.ToLongFunction;
 
-/** A key in native memory, where it is prepared at its first use. Threads may share it. */
+/** A key in native memory. It is expanded on first use, and threads can share it. */
 abstract sealed class QTeslaKey implements Key {
     private static final long serialVersionUID = 1L;
 
@@ -24,7 +24,7 @@ abstract sealed class QTeslaKey implements Key {
         this.set = set;
     }
 
-    /** Returns {@code key} itself if it is ours, and otherwise reads its encoding. */
+    /** Returns {@code key} itself if it is from this provider, and otherwise decodes its encoded form. */
     static QTeslaKey of(Key key, QTeslaParameters set) throws InvalidKeyException {
         if (key instanceof Private secret && secret.isDestroyed()) {
             throw new InvalidKeyException("the key has been destroyed");
@@ -34,9 +34,9 @@ abstract sealed class QTeslaKey implements Key {
         }
         byte[] der = key instanceof PublicKey || key instanceof PrivateKey ? key.getEncoded() : null;
         if (der == null) {
-            throw new InvalidKeyException("a public or private key with an encoding is needed");
+            throw new InvalidKeyException("the key must be a public or private key that supports getEncoded()");
         }
-        // The array may be the other key's own, so it is not wiped.
+        // The other key may still use this array, so it is not wiped.
         return key instanceof PublicKey ? Public.decode(der, set) : Private.decode(der, set);
     }
 
@@ -51,7 +51,8 @@ abstract sealed class QTeslaKey implements Key {
         String found = handle.use(Native::algorithm);
         if (!found.equals(set.set())) {
             handle.release();
-            throw new InvalidKeyException("this is a " + found + " key, but " + set.algorithm() + " is " + set.set());
+            throw new InvalidKeyException(
+                    "this is a " + found + " key, but " + set.algorithm() + " needs a " + set.set() + " key");
         }
         return handle;
     }
@@ -71,7 +72,7 @@ abstract sealed class QTeslaKey implements Key {
     }
 
     private void readObject(ObjectInputStream in) throws InvalidObjectException {
-        throw new InvalidObjectException("a key is read through its encoding");
+        throw new InvalidObjectException("a key can be deserialized only from its encoded form");
     }
 
     private record Serialized(QTeslaParameters set, boolean isPublic, byte[] der) implements Serializable {
@@ -88,7 +89,7 @@ abstract sealed class QTeslaKey implements Key {
     static final class Public extends QTeslaKey implements PublicKey {
         private static final long serialVersionUID = 1L;
 
-        /** On the Java heap too, so that unused keys prompt the collections that free their native half. */
+        /** A copy on the Java heap, so that unused keys trigger garbage collection, which frees native memory. */
         private final byte[] der;
 
         Public(Handle handle, QTeslaParameters set) {

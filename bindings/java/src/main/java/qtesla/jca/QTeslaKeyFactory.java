@@ -49,7 +49,7 @@ final class QTeslaKeyFactory extends KeyFactorySpi {
     protected <T extends KeySpec> T engineGetKeySpec(Key key, Class<T> type) throws InvalidKeySpecException {
         Class<?> offered = key instanceof PublicKey ? X509EncodedKeySpec.class : PKCS8EncodedKeySpec.class;
         if (!type.isAssignableFrom(offered)) {
-            throw new InvalidKeySpecException("this key has only a " + offered.getSimpleName());
+            throw new InvalidKeySpecException("this key can be converted only to " + offered.getSimpleName());
         }
         try {
             byte[] der = QTeslaKey.of(key, set).getEncoded();

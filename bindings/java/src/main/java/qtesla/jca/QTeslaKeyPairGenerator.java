@@ -18,14 +18,14 @@ final class QTeslaKeyPairGenerator extends KeyPairGeneratorSpi {
 
     @Override
     public void initialize(int keySize, SecureRandom source) {
-        throw new InvalidParameterException("qTESLA has no key size; the algorithm's name picks the set");
+        throw new InvalidParameterException("qTESLA has no key size; choose the parameter set by the algorithm name");
     }
 
     @Override
     public void initialize(AlgorithmParameterSpec parameters, SecureRandom source)
             throws InvalidAlgorithmParameterException {
         if (parameters != set) {
-            throw new InvalidAlgorithmParameterException(set.algorithm() + " takes only QTeslaParameters." + set);
+            throw new InvalidAlgorithmParameterException(set.algorithm() + " accepts only QTeslaParameters." + set);
         }
         random = source == null ? new SecureRandom() : source;
     }

@@ -2,7 +2,7 @@ package qtesla.jca;
 
 import java.security.spec.AlgorithmParameterSpec;
 
-/** The two final parameter sets of qTESLA, with the sizes of their packed forms. */
+/** The two final parameter sets of qTESLA, with the sizes of their keys and signatures. */
 public enum QTeslaParameters implements AlgorithmParameterSpec {
     /** qTESLA-p-I. */
     P1("qTESLA-P1", "qTESLA-p-I", "1.3.6.1.4.1.22554.2.4.11"),
@@ -19,22 +19,22 @@ public enum QTeslaParameters implements AlgorithmParameterSpec {
         this.identifier = identifier;
     }
 
-    /** Returns the name to give to {@code getInstance}. */
+    /** Returns the algorithm name to pass to {@code getInstance}. */
     public String algorithm() {
         return algorithm;
     }
 
-    /** Returns the bytes in a packed public key, without its X.509 header. */
+    /** Returns the size of a public key in bytes, without its X.509 header. */
     public int publicKeySize() {
         return size(Native.PUBLIC_KEY_SIZE);
     }
 
-    /** Returns the bytes in a packed private key, without its PKCS#8 header. */
+    /** Returns the size of a private key in bytes, without its PKCS#8 header. */
     public int privateKeySize() {
         return size(Native.PRIVATE_KEY_SIZE);
     }
 
-    /** Returns the bytes in a signature. */
+    /** Returns the size of a signature in bytes. */
     public int signatureSize() {
         return size(Native.SIGNATURE_SIZE);
     }
@@ -44,7 +44,7 @@ public enum QTeslaParameters implements AlgorithmParameterSpec {
         return Native.size(set, which);
     }
 
-    /** Bouncy Castle's object identifier, for keys and signatures alike. */
+    /** Bouncy Castle's object identifier, which is the same for keys and signatures. */
     String identifier() {
         return identifier;
     }

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Offers KeyPairGenerator, Signature and KeyFactory as {@code qTESLA-P3} and {@code qTESLA-P1}.
- * qTESLA is no standard, and this code has not been audited.
+ * Provides KeyPairGenerator, Signature and KeyFactory for the algorithms {@code qTESLA-P3} and {@code qTESLA-P1}.
+ * qTESLA is not a standard, and this code has not been audited.
  */
 public final class QTeslaProvider extends Provider {
     /** The provider's name. */
@@ -14,7 +14,7 @@ public final class QTeslaProvider extends Provider {
 
     private static final long serialVersionUID = 1L;
 
-    /** Makes the provider, to be given to {@code Security.addProvider}. */
+    /** Creates the provider. Register it with {@code Security.addProvider}. */
     public QTeslaProvider() {
         super(NAME, "0.1.0", "qTESLA-P1 and qTESLA-P3 signatures");
         for (QTeslaParameters set : QTeslaParameters.values()) {
@@ -24,7 +24,10 @@ public final class QTeslaProvider extends Provider {
         }
     }
 
-    /** Lets each operation in this JVM use up to this many threads, at most 64. No result depends on it. */
+    /**
+     * Sets how many threads one key generation or signature may use, for the whole JVM. At most 64 are used.
+     * Verification always uses one thread. This setting changes only the speed, not the results.
+     */
     public static void setThreads(int threads) {
         if (threads < 1) {
             throw new IllegalArgumentException("the number of threads must be at least 1");
@@ -33,7 +36,7 @@ public final class QTeslaProvider extends Provider {
         Native.setThreads(threads);
     }
 
-    /** Returns the most threads that one operation uses, which is 1 unless it was set. */
+    /** Returns the maximum number of threads that one operation uses. The default is 1. */
     public static int getThreads() {
         Native.requireLibrary();
         return Native.threads();

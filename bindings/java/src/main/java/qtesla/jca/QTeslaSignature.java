@@ -14,7 +14,7 @@ import java.security.spec.AlgorithmParameterSpec;
 final class QTeslaSignature extends SignatureSpi {
     private final QTeslaParameters set;
     private QTeslaKey key;
-    /** The hash of the message so far. It is kept from one message to the next. */
+    /** The hash state of the message so far. The object is reused for the next message. */
     private Handle message;
     private boolean isMessageEmpty;
 
@@ -33,7 +33,7 @@ final class QTeslaSignature extends SignatureSpi {
     }
 
     private void start(Key given) throws InvalidKeyException {
-        // After a failure here, the earlier key must not go on signing or verifying.
+        // If this method fails, the previous key must not stay in use.
         key = null;
         QTeslaKey ours = QTeslaKey.of(given, set);
         if (message != null && !isMessageEmpty) {
@@ -83,7 +83,7 @@ final class QTeslaSignature extends SignatureSpi {
 
     private <T> T call(NativeCall<T> call) throws SignatureException {
         if (key == null) {
-            throw new SignatureException("the last initialization failed");
+            throw new SignatureException("the last initSign or initVerify failed; call it again with a valid key");
         }
         try {
             return key.handle.use(keyNumber -> message.use(messageNumber -> call.with(keyNumber, messageNumber)));
@@ -95,7 +95,7 @@ final class QTeslaSignature extends SignatureSpi {
     @Override
     protected void engineSetParameter(AlgorithmParameterSpec parameters) throws InvalidAlgorithmParameterException {
         if (parameters != null && parameters != set) {
-            throw new InvalidAlgorithmParameterException("the algorithm's name picks the set");
+            throw new InvalidAlgorithmParameterException(set.algorithm() + " accepts only QTeslaParameters." + set);
         }
     }
 
