@@ -7,8 +7,8 @@ line_end='
 usage='Usage: sh install.sh --from URL [--sha256 DIGEST] [--version VERSION] [--to FOLDER]
 
   --from URL         The folder that holds the files of one release, or a mirror of it
-  --sha256 DIGEST    Demand this digest, of SHA256SUMS or of the archive for this system
-  --version VERSION  Demand this version
+  --sha256 DIGEST    Require this digest, of SHA256SUMS or of the archive for this system
+  --version VERSION  Require this version
   --to FOLDER        Where to put the program [default: /usr/local/bin]
 
 Exit status: 1 for a wrong digest or version, 2 for wrong usage, 3 for any other failure.'

@@ -50,7 +50,7 @@ pub(super) fn whole(names: &[KeyName]) -> Vec<String> {
 pub(super) fn shortfall(found: usize, needed: usize, missing: &[String], is_within_reach: bool) -> String {
     let mut parts = Vec::new();
     if found < needed {
-        parts.push(format!("only {found} of the {needed} signers needed have signed"));
+        parts.push(format!("too few signers: only {found} of the {needed} needed"));
     }
     if !missing.is_empty() {
         parts.push(format!("a signature by {} is required", missing.join(" and ")));

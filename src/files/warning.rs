@@ -116,7 +116,7 @@ impl Display for Warning {
         match self.concern {
             DroppedSignature => write!(f, "another key's signature was overwritten in {all}"),
             StaleSignature => write!(f, "the signature by {signer} no longer verified, and was removed from {all}"),
-            ReplacedSignature => write!(f, "the signature of another file was overwritten: {all}"),
+            ReplacedSignature => write!(f, "overwrote the signature of a different file, {all}"),
             NothingToCompare => {
                 write!(f, "{all} had no manifest to compare with, so earlier signers may have signed other content")
             }

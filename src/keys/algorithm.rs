@@ -138,7 +138,7 @@ impl Algorithm {
         let fitting: Vec<_> =
             Self::all().filter(|&set| length(set) == Some(found)).map(|set| set.to_string()).collect();
         let hint = if fitting.is_empty() { String::new() } else { format!(", which matches {}", fitting.join(" or ")) };
-        Err(Error::InvalidKey(format!("a {self} {what} has {expected} bytes, but this one has {found}{hint}")))
+        Err(Error::InvalidKey(format!("a {what} for {self} has {expected} bytes, but this one has {found}{hint}")))
     }
 
     pub(super) fn no_packed_secret(self) -> Error {

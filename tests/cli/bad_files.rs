@@ -43,7 +43,7 @@ fn changed_bit_in_a_signature_is_refused() {
 fn changed_bit_in_a_key_is_refused() {
     let s = Sandbox::new();
     s.edit_body("k.pub", "bad.pub", |body| *body.last_mut().unwrap() ^= 1);
-    s.refuses("qtesla verify -p bad.pub a", 1, "trusted keys are");
+    s.refuses("qtesla verify -p bad.pub a", 1, "not signed by a trusted key");
     s.edit_body("k.pub", "bad.pub", |body| body[100..110].fill(0xff));
     s.refuses("qtesla verify -p bad.pub a", 3, "out of range").prints("");
     for place in [at::FINGERPRINT, at::AFTER_FINGERPRINT + 10] {
@@ -76,7 +76,7 @@ fn signature_without_a_name_fits_any_file_but_fails_a_demanded_name() {
     s.ok(
         "cat a | qtesla sign -k k.key - > a.qsig; qtesla verify -p k.pub a; cat a | qtesla verify -p k.pub -s a.qsig -",
     );
-    s.refuses("qtesla verify -p k.pub --name a a", 1, "with no name");
+    s.refuses("qtesla verify -p k.pub --name a a", 1, "without a name");
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn signature_under_another_algorithms_name_is_not_from_the_trusted_key() {
         body[at::ALGORITHM - 1] += 4;
         body.splice(at::FINGERPRINT..at::FINGERPRINT, *b"-929");
     });
-    s.refuses("qtesla verify -p k.pub a", 1, "trusted keys are");
+    s.refuses("qtesla verify -p k.pub a", 1, "not signed by a trusted key");
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn commented_out_key_is_not_trusted() {
     ] {
         s.ok(&format!("({revoke}) > alone.pub; cat other.pub alone.pub > among.pub"));
         s.refuses("qtesla verify -p alone.pub a", 1, "commented out").prints("a: FAILED\n");
-        s.refuses("qtesla verify -p among.pub a", 1, "trusted keys are");
+        s.refuses("qtesla verify -p among.pub a", 1, "not signed by a trusted key");
     }
     s.ok("(echo '# alice'; cat other.pub; echo '# bob'; cat k.pub) > labelled.pub; qtesla verify -p labelled.pub a");
 }

@@ -38,7 +38,7 @@ fn every_back_end_runs_but_a_peer_runs_once_and_only_what_it_has() {
     assert_eq!(Vec::from_iter(rows("sign-prepared").iter().map(|it| it["backend"].clone())), backends);
     backends.extend(["libcrux-ml-dsa", "ed25519-dalek"]);
     assert_eq!(Vec::from_iter(rows("sign").iter().map(|it| it["backend"].clone())), backends);
-    s.refuses("qtesla params --backend all", 2, "bench only");
+    s.refuses("qtesla params --backend all", 2, "only with bench");
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn baseline_of_the_first_release_gives_averages_for_signing_and_medians_otherwis
         );
     }
     s.ok(&compare).says("another processor: Abacus");
-    s.ok(&compare.replace("-a I", "-a p-I")).says("no row");
+    s.ok(&compare.replace("-a I", "-a p-I")).says("no result in the baseline matches");
     s.write("before", json!({"unit": "beads", "cpu": "Abacus", "results": rows}).to_string());
     s.refuses(&compare, 3, "beads").prints("");
     s.run(&format!("{QUICK} --csv > before; {compare}")).exits(3).says("--json");
@@ -143,7 +143,7 @@ fn run_that_is_kept_from_the_processor_is_called_noisy() {
 fn heading_names_the_back_end_that_ran_and_a_plot_its_format() {
     let s = Sandbox::empty();
     let ran = s.ok("qtesla bench -a ML-DSA-65 --backend portable --iterations 1 --plot speed.png");
-    assert!(ran.says("speed.png will hold SVG").never_shows("portable").stdout.contains("libcrux-ml-dsa back end"));
+    assert!(ran.says("speed.png will contain SVG").never_shows("portable").stdout.contains("libcrux-ml-dsa back end"));
 }
 
 #[test]
@@ -183,7 +183,7 @@ fn rows_of_ml_dsa_have_their_caveat_in_the_table_and_the_plot() {
     let s = Sandbox::empty();
     let table = s.ok("qtesla bench -a I -a ML-DSA-44 --iterations 1 --plot speed.svg").stdout;
     assert!(table.lines().all(|line| line.starts_with("ML-DSA") == line.ends_with(" *")), "{table}");
-    assert!([table, s.read("speed.svg")].iter().all(|text| text.contains("* ML-DSA is slower here")));
+    assert!([table, s.read("speed.svg")].iter().all(|text| text.contains("* Our ML-DSA library")));
     s.ok("qtesla bench -a I --iterations 1").never_shows("*");
 }
 
@@ -281,7 +281,7 @@ fn markdown_has_one_row_for_each_set_and_the_method_below() {
     assert!(rows[2].matches(") |").count() == 5 && rows[3].ends_with(") | - | - |"), "{page}");
     let below = page.rsplit_once('|').unwrap().1;
     assert!(
-        ["- Machine: ", "59 bytes", "rustc 1.", "\\* ML-DSA is slower"].iter().all(|it| below.contains(it)),
+        ["- Machine: ", "59 bytes", "rustc 1.", "\\* Our ML-DSA library"].iter().all(|it| below.contains(it)),
         "{page}"
     );
     for other in ["--json", "--csv", "--long"] {

@@ -35,7 +35,7 @@ fn each_scheme_has_the_steps_of_its_paper_and_a_peer_has_none() {
         // The CSV has no quoting.
         assert!(!it["covers"].as_str().unwrap().contains([',', '"']), "{it}");
     }
-    s.refuses(&format!("{ONCE} -a ML-DSA-65 -a Ed25519"), 2, "no steps").prints("");
+    s.refuses(&format!("{ONCE} -a ML-DSA-65 -a Ed25519"), 2, "cannot time the steps").prints("");
 }
 
 #[test]

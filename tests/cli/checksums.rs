@@ -18,8 +18,11 @@ fn every_entry_or_each_given_file_is_checked() {
     s.ok(&format!("cp a d/a; {VERIFY} b ./d/c d/a SUMS SUMS.qsig")).prints("b: OK\n./d/c: OK\nd/a: OK\n");
     assert_eq!(s.ok(&format!("{VERIFY} --json a")).json()[0]["signatures"][0]["comment"], "v1");
     s.run(&format!("cp d/c e; {VERIFY} a e")).exits(1).says("not listed").prints("a: OK\ne: FAILED\n");
-    s.run(&format!("echo x >> b; {VERIFY} -q")).exits(1).says("checksum differs").prints("./b: FAILED\n");
-    s.refuses(&format!("{VERIFY} SUMS"), 3, "no FILE");
+    s.run(&format!("echo x >> b; {VERIFY} -q"))
+        .exits(1)
+        .says("does not match the signed checksum")
+        .prints("./b: FAILED\n");
+    s.refuses(&format!("{VERIFY} SUMS"), 3, "no file was checked");
 }
 
 #[test]
@@ -67,7 +70,7 @@ fn escaped_names_and_names_that_are_not_utf8_are_found() {
 #[test]
 fn both_checksums_of_a_file_must_fit() {
     for script in ["sha256sum a; sha512sum b | sed 's/ b$/ a/'", "sha512sum a; sha256sum b | sed 's/ b$/ a/'"] {
-        with_list(script).refuses(VERIFY, 1, "checksum differs").prints("a: FAILED\n");
+        with_list(script).refuses(VERIFY, 1, "does not match the signed checksum").prints("a: FAILED\n");
     }
 }
 
@@ -96,13 +99,14 @@ fn missing_files_fail_unless_ignored_and_never_all_of_them() {
     s.run(&format!("rm a; {VERIFY}")).exits(3).prints("a: FAILED\nb: OK\n");
     s.ok(&format!("{VERIFY} --ignore-missing")).prints("b: OK\n");
     s.ok("mkdir d; mv b SUMS* d");
-    s.refuses("qtesla verify -p k.pub --checksums d/SUMS", 3, "b exists beside the list");
-    s.refuses("qtesla verify -p k.pub --checksums d/SUMS --ignore-missing", 3, "every file").says("beside the list");
+    s.refuses("qtesla verify -p k.pub --checksums d/SUMS", 3, "b exists next to the list");
+    s.refuses("qtesla verify -p k.pub --checksums d/SUMS --ignore-missing", 3, "every listed file")
+        .says("next to the list");
 }
 
 #[test]
 fn doubtful_entries_name_their_cause() {
-    with_list("sha256sum a SUMS").refuses(VERIFY, 1, "its own checksum");
+    with_list("sha256sum a SUMS").refuses(VERIFY, 1, "the checksum of itself");
     let padded = with_list("sha256sum a | sed 's/$/ /'; sha256sum b");
     for (options, status) in [("", 3), ("--ignore-missing", 3), ("a", 1)] {
         padded.refuses(&format!("{VERIFY} {options}"), status, "white space");

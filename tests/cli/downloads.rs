@@ -17,7 +17,7 @@ fn with_each_list(check: impl Fn(&Sandbox, &str)) {
 fn file_is_the_longest_entry_that_its_path_ends_with() {
     with_each_list(|s, verify| {
         s.ok(&format!("cp tree/linux/app downloads/linux; {verify} downloads/linux/app $PWD/tree/app"))
-            .says("downloads/linux/app is taken as the entry linux/app");
+            .says("checking downloads/linux/app against the entry linux/app");
         s.run(&format!("cp tree/app downloads/linux; {verify} downloads/linux/app")).exits(1).says("entry linux/app");
         s.ok(&format!("cp tree/app .; {verify} app ./app")).never_shows("entry");
         s.run(&format!("cp app myapp; {verify} myapp")).exits(1).says("not listed");
@@ -62,7 +62,7 @@ fn wrong_size_is_reported_with_both_sizes() {
     let verify = "qtesla verify -p k.pub --manifest dist.manifest";
     s.ok("head -c 1000 dist/app.tgz > app.tgz");
     for file in ["app.tgz", "--entry app.tgz <(cat app.tgz)"] {
-        s.refuses(&format!("{verify} {file}"), 1, "it has 1000 bytes, but the manifest says 23893");
+        s.refuses(&format!("{verify} {file}"), 1, "the file has 1000 bytes, but the manifest says 23893");
     }
     s.refuses(&format!("yes | {verify} --entry app.tgz -o out -"), 1, "more bytes");
 }

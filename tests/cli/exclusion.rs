@@ -10,7 +10,7 @@ fn excluded_entries_are_not_listed_and_their_folders_not_entered() {
     );
     let patterns = "--exclude tmp/ --exclude '*.log' --exclude '!tmp/kept'";
     s.ok(&format!("qtesla manifest {patterns} dist | cmp - dist.manifest; qtesla sign -k k.key {patterns} dist a"));
-    s.ok(&format!("qtesla verify -p k.pub {patterns} dist")).says_once("passed over as excluded");
+    s.ok(&format!("qtesla verify -p k.pub {patterns} dist")).says_once("skipped 3 excluded entries");
     s.ok(&format!("qtesla sign -k k.key --append {patterns} dist"));
     assert_eq!(
         s.run(&format!("qtesla verify --json -p k.pub {patterns} --exclude '!/x.log' dist")).codes(),
@@ -32,15 +32,15 @@ fn listed_entry_is_checked_whatever_is_excluded() {
         s.ok(&format!("cd dist; {change}"));
         for pattern in ["'*'", "amd64", "amd64/", "latest"] {
             s.run(&format!("qtesla verify -p k.pub --exclude {pattern} dist")).exits(1);
-            s.refuses(&format!("qtesla sign -k k.key --append --exclude {pattern} dist"), 1, "differs");
+            s.refuses(&format!("qtesla sign -k k.key --append --exclude {pattern} dist"), 1, " from dist.manifest");
         }
     }
 }
 
 #[test]
-fn slip_in_a_pattern_is_wrong_usage() {
+fn mistake_in_a_pattern_is_wrong_usage() {
     let s = Sandbox::with_folder();
-    let slips = [
+    let mistakes = [
         ("''", "blank"),
         ("'  '", "blank"),
         ("'!'", "blank"),
@@ -56,7 +56,7 @@ fn slip_in_a_pattern_is_wrong_usage() {
         (r"$'a\nb'", "several lines"),
         (r#""$(printf '**/%.0s' {1..17})x""#, "more than 16 times"),
     ];
-    for (pattern, cause) in slips {
+    for (pattern, cause) in mistakes {
         for command in ["manifest", "sign -k k.key", "verify -p k.pub"] {
             s.refuses(&format!("qtesla {command} --exclude {pattern} dist"), 2, cause);
         }
@@ -64,7 +64,7 @@ fn slip_in_a_pattern_is_wrong_usage() {
 }
 
 #[test]
-fn pattern_at_the_edge_of_a_slip_is_taken() {
+fn pattern_at_the_edge_of_a_mistake_is_taken() {
     let s = Sandbox::with_folder();
     for (name, pattern) in [
         ("x", r"$'/x  \r'"),
@@ -83,11 +83,11 @@ fn options_for_folders_need_one() {
     for option in ["--exclude x", "--follow-links"] {
         for command in ["sign -k k.key a", "verify -p k.pub a", "verify -p k.pub --manifest dist.manifest dist/app.tgz"]
         {
-            s.refuses(&format!("qtesla {command} {option}"), 2, "for a FOLDER");
+            s.refuses(&format!("qtesla {command} {option}"), 2, "needs a FOLDER");
         }
         s.refuses(&format!("qtesla verify -p k.pub --checksums a dist {option}"), 2, "cannot be used");
     }
-    s.refuses("qtesla verify -p k.pub --ignore-missing a", 2, "for a FOLDER");
+    s.refuses("qtesla verify -p k.pub --ignore-missing a", 2, "needs a FOLDER");
     s.refuses("qtesla verify -p k.pub --ignore-missing dits", 2, "dits does not exist");
 }
 
@@ -107,7 +107,7 @@ fn only_what_is_really_missing_is_passed_over() {
     ] {
         let s = Sandbox::with_folder();
         let ran = s.run(&format!("(cd dist; {change}); {verify}")).exits(status);
-        assert_eq!(ran.stderr.contains("passed over as missing"), status == 0, "{ran:?}");
+        assert_eq!(ran.stderr.contains("note: skipped "), status == 0, "{ran:?}");
     }
 }
 

@@ -20,15 +20,15 @@ fn folder_verifies_however_its_path_is_spelled() {
 #[test]
 fn each_changed_removed_or_added_entry_is_named_with_its_cause() {
     for (change, entry, cause) in [
-        ("echo ARM > arm64/app", "arm64/app", "checksum differs"),
-        ("echo x >> .notes", ".notes", "it has 8 bytes, but the manifest says 6"),
+        ("echo ARM > arm64/app", "arm64/app", "does not match the signed checksum"),
+        ("echo x >> .notes", ".notes", "the file has 8 bytes, but the manifest says 6"),
         ("rm amd64/app", "amd64/app", "removed"),
         ("rm -r amd64", "amd64/app", "removed"),
         ("mkdir -p x/y; touch x/y/.z", "x/y/.z", "added"),
         ("ln -s nowhere link", "link", "added"),
         ("mkfifo pipe", "pipe", "added"),
-        ("ln -sf .notes latest", "latest", r#"a link to ".notes", but the manifest lists a link to "app.tgz""#),
-        ("rm latest; cp app.tgz latest", "latest", "it is a file, but"),
+        ("ln -sf .notes latest", "latest", r#"a symlink to ".notes", but the manifest lists a symlink to "app.tgz""#),
+        ("rm latest; cp app.tgz latest", "latest", "this is a file, but"),
         ("mv .notes ..; ln -s ../.notes .notes", ".notes", "but the manifest lists a file"),
         ("rm .notes; mkfifo .notes", ".notes", "a pipe"),
     ] {
@@ -50,7 +50,7 @@ fn links_are_never_followed() {
         "cd dist; ln -s . self; ln -s one two; ln -s two one; ln -s /dev/zero zero; mkfifo ../pipe; ln -s ../pipe pipe",
     );
     s.ok(&format!("qtesla sign -k k.key dist; echo changed > outside/app; {VERIFY}"));
-    s.refuses("qtesla verify -p k.pub --manifest dist.manifest --entry one a", 1, "leads to none of its files");
+    s.refuses("qtesla verify -p k.pub --manifest dist.manifest --entry one a", 1, "does not point to a listed file");
     s.refuses("qtesla sign -k k.key dist/one", 3, "(os error 40)");
 }
 
@@ -75,7 +75,7 @@ fn manifest_inside_its_folder_leaves_out_itself_and_its_signature() {
     s.run(&format!("touch dist/arm64/M.qsig.qsig; {VERIFY} --manifest dist/arm64/M")).exits(1);
     s.ok("mkfifo dist/P");
     s.refuses(&format!("{VERIFY} --manifest dist/P"), 3, "regular file");
-    s.ok("rm dist/P; cp k.key dist; qtesla sign -k dist/k.key dist").says("do not publish");
+    s.ok("rm dist/P; cp k.key dist; qtesla sign -k dist/k.key dist").says("must not be published");
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn folder_that_cannot_be_listed_whole_writes_nothing() {
     let s = Sandbox::with_folder();
     s.ok("mkdir -p empty/within; mkfifo dist/arm64/pipe; echo more >> dist/.notes");
     s.refuses("qtesla sign -k k.key empty", 3, "nothing to sign");
-    s.refuses("qtesla sign -k k.key dist", 3, "dist/arm64/pipe: it is a pipe");
+    s.refuses("qtesla sign -k k.key dist", 3, "dist/arm64/pipe: this is a pipe");
     s.ok("rm dist/arm64/pipe");
     let _socket = std::os::unix::net::UnixListener::bind(s.path("dist/socket")).unwrap();
     s.refuses("qtesla sign -k k.key dist", 3, "dist/socket");

@@ -47,7 +47,7 @@ fn comment_must_be_exactly_the_signed_one() {
     for comment in ["v1", "V1.0", "'v1.0 '", "''"] {
         s.refuses(&format!("{VERIFY} --comment {comment} dist"), 1, "the comment \"v1.0\"");
     }
-    s.refuses(&format!("{VERIFY} --comment v1.0 a"), 1, "expected \"v1.0\"");
+    s.refuses(&format!("{VERIFY} --comment v1.0 a"), 1, "expected comment is \"v1.0\"");
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn file_with_no_trusted_signer_is_not_read() {
     std::fs::File::create(s.path("huge")).unwrap().set_len(1 << 40).unwrap();
     s.ok("qtesla keygen -o other; cp a.qsig huge.qsig");
     for file in ["huge", "-s a.qsig /dev/zero", "--checksums huge"] {
-        s.refuses(&capped(32, 2, &format!("qtesla verify -p other.pub {file}")), 1, "trusted keys are");
+        s.refuses(&capped(32, 2, &format!("qtesla verify -p other.pub {file}")), 1, "not signed by a trusted key");
     }
 }
 

@@ -16,7 +16,7 @@ fn short_help_fits_30_lines_of_100_columns_and_no_example_wraps() {
         let examples = |help: &str| help.split_once("Examples:").unwrap().1.to_string();
         assert!(examples(&long) == examples(&wide) && long.lines().all(|line| line.chars().count() <= 100), "{long}");
     }
-    assert!(s.ok("qtesla -h").stdout.contains("Everyday:\n  keygen"));
+    assert!(s.ok("qtesla -h").stdout.contains("Signing and verifying:\n  keygen"));
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn unknown_set_gets_the_nearest_names() {
     let s = Sandbox::empty();
     s.refuses("qtesla keygen -a ML-DSA-56", 2, "ML-DSA-65").never_shows("TESLA#");
     s.refuses("qtesla keygen -a p-II", 2, "qTESLA-p-III").never_shows("ML-DSA");
-    s.refuses("qtesla keygen -a rsa", 2, "nearest are").never_shows("TESLA-416");
+    s.refuses("qtesla keygen -a rsa", 2, "closest names are").never_shows("TESLA-416");
 }
 
 #[test]

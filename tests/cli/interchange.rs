@@ -92,7 +92,7 @@ fn what_has_no_packed_or_der_form_is_refused() {
     s.ok("qtesla keygen --hybrid -o h; qtesla keygen -a p-III-929 -o r");
     s.refuses("qtesla export h.pub", 3, "hybrid");
     s.refuses("qtesla export h.key", 3, "hybrid");
-    s.refuses("qtesla export --format der r.pub", 3, "no DER form");
+    s.refuses("qtesla export --format der r.pub", 3, "cannot be written as DER");
     s.refuses("qtesla export a.qsig", 3, "signature");
     s.refuses("qtesla export <(cat k.pub r.pub)", 3, "2 keys");
 }
@@ -137,7 +137,7 @@ fn encoded_key_that_cannot_be_imported_gets_the_real_cause() {
     let s = with_standard_key();
     s.ok("qtesla export k.pub | base64 -w 0 > base64; qtesla export --format hex k.pub > hex");
     s.refuses("qtesla import -o new base64", 3, "try -a ML-DSA-65");
-    s.refuses("qtesla verify -p base64 hex", 3, "qtesla import converts it");
+    s.refuses("qtesla verify -p base64 hex", 3, "convert it with qtesla import");
     s.refuses("qtesla import -a ML-DSA-65 -o new <(head -c 2601 base64)", 3, "characters were lost");
     s.refuses("qtesla import -a ML-DSA-65 -o new hex", 3, "add --format hex");
     s.refuses(r#"qtesla import -o new <(echo "{\"PublicKey\": \"$(cat base64)\"}")"#, 3, "is JSON");

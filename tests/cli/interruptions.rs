@@ -149,8 +149,9 @@ fn manifest_that_cannot_be_put_back_is_reported_with_its_place() {
     let s = Sandbox::with_folder();
     s.run("cp dist.manifest old; touch dist/new; strace -f -o /dev/null -e inject=/^rename:error=EIO:when=2+ qtesla sign -k k.key dist")
         .exits(3)
-        .says("dist.manifest: it is now the new one, and the old one could not be put back")
-        .says("is as it was: dist.manifest.qsig: I")
+        .says("dist.manifest: this file was written, but the file that belongs with it was not")
+        .says("dist.manifest.qsig: I")
+        .says("could not be restored")
         .says("(os error 5)");
     s.ok("cmp old .qtesla-*.tmp; qtesla sign -k k.key dist; qtesla verify -p k.pub dist");
 }

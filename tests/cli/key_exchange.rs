@@ -19,9 +19,9 @@ fn unreadable_message_keeps_the_state() {
     let s = Sandbox::empty();
     let bob = s.ok("qtesla kex offer --state state -o A; qtesla kex accept -o B A").stdout;
     s.refuses("qtesla kex finish --state state missing", 3, "missing");
-    s.refuses("qtesla kex finish --state state <(head -c 99 B)", 3, "has 2048 bytes, but this has 99");
+    s.refuses("qtesla kex finish --state state <(head -c 99 B)", 3, "has 2048 bytes, but this one has 99");
     s.refuses("qtesla kex finish --state state /dev/zero", 3, "limit");
-    s.refuses("qtesla kex finish --state $ROOT/README.md B", 3, "no whole block");
+    s.refuses("qtesla kex finish --state $ROOT/README.md B", 3, "found no -----BEGIN");
     s.refuses("qtesla kex finish --state <(cat state) B", 2, "regular file");
     s.refuses("qtesla kex accept -o C <(head -c 99 A)", 3, "1824 for NewHope");
     s.ok("qtesla kex finish --state state - < B").prints(&bob);
@@ -33,6 +33,6 @@ fn exchange_overwrites_nothing() {
     s.ok("qtesla kex offer --state state -o A");
     s.refuses("qtesla kex offer --state state -o A2", 3, "already exists");
     s.refuses("qtesla kex offer --state state2 -o A", 3, "already exists");
-    s.refuses("qtesla kex offer --state same -o same", 3, "already exists");
+    s.refuses("qtesla kex offer --state same -o same", 3, "two outputs have this path");
     s.refuses("qtesla kex accept -o A A", 3, "input").prints("");
 }

@@ -19,7 +19,7 @@ fn snapshot_is_signed_by_its_content_and_a_plain_copy_verifies() {
     let s = with_snapshot();
     s.ok("cp -rL model copy; qtesla manifest copy | cmp - model.manifest");
     s.ok("qtesla verify -p k.pub --manifest model.manifest copy/; qtesla verify -p k.pub --follow-links model/");
-    s.run("qtesla verify -p k.pub model/").exits(1).says("it is a link");
+    s.run("qtesla verify -p k.pub model/").exits(1).says("this is a symlink");
     s.ok("rm copy/other/*; mv copy/other emptied; ln -s ../emptied copy/other
           qtesla verify -p k.pub --manifest model.manifest --follow-links --ignore-missing copy");
     s.run("echo [] > hub/blobs/bb; qtesla verify -p k.pub --follow-links model/").exits(1).says("config.json");
@@ -30,7 +30,7 @@ fn snapshot_is_signed_by_its_content_and_a_plain_copy_verifies() {
 #[test]
 fn loop_or_link_to_nothing_or_to_a_pipe_fails_unopened() {
     for (target, cause) in [
-        ("nowhere", "leads nowhere"),
+        ("nowhere", "broken symlink"),
         ("config.json", "loop"),
         (".", "loop"),
         ("/dev/zero", "device"),

@@ -32,9 +32,9 @@ fn link_to_the_files_own_signature_stays() {
 #[test]
 fn signature_that_another_file_relies_on_is_not_replaced() {
     let s = Sandbox::new();
-    s.refuses("qtesla sign -k k.key -o a.qsig b", 3, "the signature of a,");
+    s.refuses("qtesla sign -k k.key -o a.qsig b", 3, "the signature of \"a\",");
     s.ok("mv a.qsig b.qsig; ln -s b.qsig a.qsig");
-    s.refuses("qtesla sign -k k.key b", 3, "the signature of a,");
+    s.refuses("qtesla sign -k k.key b", 3, "the signature of \"a\",");
     // A copy is nobody else's.
     s.ok("rm a.qsig; cp b.qsig a.qsig; qtesla sign -k k.key b; qtesla verify -p k.pub a b");
 }
@@ -63,7 +63,7 @@ fn passwd_keeps_the_owner_whether_root_or_that_user_runs_it() {
     s.ok(&format!("{} --passphrase-file a --remove; stat -c '%u:%g %a' k.key", as_user(1234)))
         .prints("1234:5678 400\n");
     s.ok("chmod 660 k.key");
-    s.refuses(&format!("{} --remove", as_user(4321)), 3, "another user's");
+    s.refuses(&format!("{} --remove", as_user(4321)), 3, "belongs to another user");
     s.ok(": > out; chown 1234 out; qtesla export -o out k.key; stat -c '%u %a' out").prints("0 600\n");
 }
 

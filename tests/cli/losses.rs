@@ -36,7 +36,7 @@ fn keygen_writes_both_files_or_neither() {
     s.refuses("qtesla keygen -o k", 3, "k.pub");
     s.refuses("qtesla keygen -o l", 3, "l.pub");
     s.refuses("qtesla keygen -o missing/k", 3, "missing/k.key");
-    s.refuses("qtesla keygen -o ./", 2, "NAME");
+    s.refuses("qtesla keygen -o ./", 2, "-o needs a name");
 }
 
 #[test]

@@ -76,12 +76,12 @@ fn bad_manifest_is_status_3_though_it_is_signed() {
         (bad_path(r"a\x00"), "zero byte"),
         (bad_path(r"amd64\app"), "line 3 has a backslash"),
         (good.replace("manifest 1", "manifest 2"), "newer release"),
-        (good[..100].into(), "cut short"),
-        (good[..good.len() - 3].into(), "cut short"),
+        (good[..100].into(), "truncated"),
+        (good[..good.len() - 3].into(), "truncated"),
         (good[..18].into(), "no entries"),
-        (good[18..].into(), "no manifest"),
-        (String::new(), "no manifest"),
-        (good.replace('\n', "\r"), "must end in LF or CRLF"),
+        (good[18..].into(), "not a manifest"),
+        (String::new(), "not a manifest"),
+        (good.replace('\n', "\r"), "with LF or CRLF line endings"),
         (s.ok("sha256sum a").stdout, "use --checksums"),
     ] {
         s.write("dist.manifest", text);

@@ -18,10 +18,10 @@ fn output_replaces_only_a_manifest_and_warns_of_its_signature() {
     for output in ["k.key", "a", "a.qsig", "dist/app.tgz"] {
         s.refuses(&format!("qtesla manifest -o {output} dist"), 3, "would be lost");
     }
-    s.refuses("qtesla manifest -o dist.manifest dist/amd64", 3, "it is the manifest of dist");
+    s.refuses("qtesla manifest -o dist.manifest dist/amd64", 3, "this is the manifest of \"dist\"");
     s.ok("qtesla manifest -o dist.manifest dist").says_nothing();
-    s.ok("touch dist/new; qtesla manifest -q -o dist.manifest dist").says("no longer fits: dist.manifest.qsig");
-    s.ok("rm dist.manifest; qtesla manifest -o dist.manifest dist").says("may no longer fit");
+    s.ok("touch dist/new; qtesla manifest -q -o dist.manifest dist").says("dist.manifest.qsig no longer matches");
+    s.ok("rm dist.manifest; qtesla manifest -o dist.manifest dist").says("may not match it");
 }
 
 #[test]
@@ -41,13 +41,13 @@ fn output_inside_leaves_itself_out_and_a_redirection_is_refused() {
 fn wrong_arguments_are_named() {
     let s = Sandbox::with_folder();
     for arguments in ["a", "-", "dist dist", "dist.manifest dist.manifest"] {
-        s.refuses(&format!("qtesla manifest {arguments}"), 2, "one FOLDER");
+        s.refuses(&format!("qtesla manifest {arguments}"), 2, "exactly one folder");
     }
     s.refuses("qtesla manifest --merge --exclude x dist.manifest", 2, "--exclude");
     s.refuses("qtesla manifest -o out nowhere", 3, "nowhere");
-    s.refuses("qtesla manifest --merge -o out dist.manifest dist", 3, "dist: it is a directory");
+    s.refuses("qtesla manifest --merge -o out dist.manifest dist", 3, "dist: this is a folder");
     s.refuses("qtesla manifest --merge -o out dist.manifest*", 3, "dist.manifest.qsig is a signature");
-    s.refuses("qtesla manifest --merge -o out <(head -c 99 dist.manifest)", 3, "cut short");
+    s.refuses("qtesla manifest --merge -o out <(head -c 99 dist.manifest)", 3, "truncated");
 }
 
 fn with_parts() -> Sandbox {
@@ -72,7 +72,7 @@ fn union_is_the_manifest_of_the_folders_in_one() {
         s.ok("qtesla manifest --merge macos.manifest saved").prints(&whole);
     }
     s.ok("mkdir other; touch other/l; qtesla manifest other | qtesla manifest --merge - linux.manifest")
-        .says("only in case");
+        .says("only in letter case");
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn output_among_the_parts_is_refused() {
     for arguments in
         ["-o v1.manifest *.manifest", "-o link ./v1.manifest", "*.manifest >> v1.manifest", "-o v1.manifest - < link"]
     {
-        s.refuses(&format!("qtesla manifest --merge {arguments}"), 3, "withdrawn artifact");
+        s.refuses(&format!("qtesla manifest --merge {arguments}"), 3, "would stay listed");
     }
 }
 

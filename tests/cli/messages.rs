@@ -6,11 +6,14 @@ use crate::sandbox::{Sandbox, at};
 fn file_without_a_whole_block_says_so() {
     let s = Sandbox::new();
     s.ok("echo '<html>404</html>' > page; : > empty; head -n 3 k.pub > start; tail -n 3 k.pub > end; cat start k.pub > first");
-    for file in ["page", "empty", "start", "end", "first"] {
-        s.refuses(&format!("qtesla verify -p {file} a"), 3, "no whole block was found").says(file);
+    let (no_start, no_end) = ("found no -----BEGIN", "has no END line");
+    for (file, cause) in
+        [("page", no_start), ("empty", no_start), ("start", no_end), ("end", no_start), ("first", no_end)]
+    {
+        s.refuses(&format!("qtesla verify -p {file} a"), 3, cause).says(file);
     }
     s.refuses("qtesla verify -p page a", 3, "web page");
-    s.refuses("qtesla verify -p b a", 3, "no whole block").never_shows("web page");
+    s.refuses("qtesla verify -p b a", 3, "found no -----BEGIN").never_shows("web page");
     s.refuses("qtesla verify -p <(sed 's/QTESLA/PGP/' k.pub) a", 3, "PGP PUBLIC KEY");
 }
 
@@ -23,7 +26,7 @@ fn damaged_block_names_the_damage() {
         ("a.qsig", "qtesla verify -p k.pub -s bad a"),
     ] {
         for (edit, cause) in
-            [("3s/^/> /", "line 3 has '>'"), ("2s/.//", "not canonical"), ("2s/$/=/", "after its padding")]
+            [("3s/^/> /", "line 3 has '>'"), ("2s/.//", "not valid base64"), ("2s/$/=/", "after its padding")]
         {
             s.ok(&format!("sed '{edit}' {file} > bad"));
             s.refuses(command, 3, cause);
@@ -83,7 +86,7 @@ fn wrong_usage_is_status_2_and_writes_nothing() {
     let s = Sandbox::new();
     for (command, cause) in [
         ("", "Usage"),
-        ("keygen -a p-IV", "the nearest are qTESLA-p-I, qTESLA-p-III,"),
+        ("keygen -a p-IV", "the closest names are qTESLA-p-I, qTESLA-p-III,"),
         ("keygen -a TESLA-416 --hybrid", "Ed25519"),
         ("sign -k k.key", "FILE"),
         ("sign -k k.key -o x a b", "exactly one"),
@@ -115,7 +118,7 @@ fn changed_file_is_not_blamed_on_the_key_unless_the_signature_names_none() {
     let s = Sandbox::new();
     s.ok("qtesla sign --raw -k k.key a; echo x >> a");
     s.refuses("qtesla verify -p k.pub a", 1, "was changed").never_shows("key");
-    s.refuses("qtesla verify --raw -p k.pub a", 1, "or the key is another");
+    s.refuses("qtesla verify --raw -p k.pub a", 1, "or a different key made");
 }
 
 #[test]
@@ -130,7 +133,7 @@ fn empty_download_is_called_empty() {
         "--checksums SUMS",
         "--checksums - -s SUMS.qsig",
     ] {
-        s.refuses(&format!("false | qtesla verify -p k.pub {options}"), 1, "it is empty").never_shows("changed");
+        s.refuses(&format!("false | qtesla verify -p k.pub {options}"), 1, "the file is empty").never_shows("changed");
     }
 }
 
@@ -148,7 +151,10 @@ fn names_that_github_would_change_get_one_warning() {
     let s = Sandbox::new();
     let ran = s
         .ok("mkdir 'a folder'; cd 'a folder'; touch 'My App 1.0~rc1.dmg' .hidden é; qtesla sign -k ../k.key My* .h* é");
-    assert_eq!(ran.says("GitHub would rename \"My App 1.0~rc1.dmg\" and 2 more").stderr.lines().count(), 1);
+    assert_eq!(
+        ran.says("GitHub would rename \"My App 1.0~rc1.dmg\" (and 2 more)").stderr.matches("warning").count(),
+        1
+    );
     s.ok("qtesla sign -k k.key --name 'a b' a").says("GitHub");
     s.ok("touch 'a folder/App_1.0+x-y.dmg'; qtesla sign -k k.key 'a folder'/App*; qtesla sign --raw -k k.key 'a folder/é'")
         .never_shows("warning");

@@ -43,13 +43,15 @@ fn line_ends_that_git_has_changed_are_named() {
         "-s sig tree/sub/f",
         "--raw -s raw tree/sub/f",
     ];
-    for (signed, found, cause) in [(r"1\n2\n3", "1\r\n2\r\n3", "into CRLF"), (r"1\r\n2\r\n", "1\n2\n", "into LF")] {
+    for (signed, found, cause) in
+        [(r"1\n2\n3", "1\r\n2\r\n3", "changed to CRLF"), (r"1\r\n2\r\n", "1\n2\n", "changed to LF")]
+    {
         let s = signed_in_every_way("f", signed);
         for way in ways {
             s.write("tree/sub/f", found);
             s.refuses(&format!("{VERIFY} {way}"), 1, cause);
             s.write("tree/sub/f", found.replace('2', "x"));
-            s.refuses(&format!("{VERIFY} {way}"), 1, "").never_shows("line ends");
+            s.refuses(&format!("{VERIFY} {way}"), 1, "").never_shows("line endings");
         }
     }
 }

@@ -119,7 +119,9 @@ fn checksum_lists_that_were_joined_without_a_line_end_are_refused() {
 fn missing_entries_of_a_checksum_list_are_counted() {
     let s = Sandbox::new();
     s.ok("touch c d; sha256sum a b c d > SUMS; qtesla sign -k k.key SUMS; rm b c d");
-    s.ok("qtesla verify -p k.pub --checksums SUMS --ignore-missing").prints("a: OK\n").says("b and 2 more");
+    s.ok("qtesla verify -p k.pub --checksums SUMS --ignore-missing")
+        .prints("a: OK\n")
+        .says("skipped 3 missing entries (first: b)");
 }
 
 #[test]

@@ -45,8 +45,8 @@ fn seed_is_read_with_its_expanded_key_and_never_without_the_seed() {
     s.ok("qtesla import --format der -o k both; qtesla export --format der k.key | cmp - seed.der");
     for (form, cause) in [
         (der(4, &expanded), "only the expanded key"),
-        (both(&[0; 32]), "does not come from its seed"),
-        (both(&seed[1..]), "has 32 bytes, but this has 31"),
+        (both(&[0; 32]), "does not match the seed"),
+        (both(&seed[1..]), "has 32 bytes, but this one has 31"),
         (der(0x80, &seed[1..]), "RFC 9881"),
     ] {
         write_form(&s, "bad", &form);
@@ -56,7 +56,7 @@ fn seed_is_read_with_its_expanded_key_and_never_without_the_seed() {
     let mut other_scheme = std::fs::read(s.path("seed.der")).unwrap();
     other_scheme[17] = 20;
     s.write("bad", other_scheme);
-    s.refuses("qtesla import --format der -o new bad", 3, "no set of qTESLA or ML-DSA");
+    s.refuses("qtesla import --format der -o new bad", 3, "not qTESLA or ML-DSA");
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn pem_and_der_are_imported_without_an_option() {
     let s = from_cryptography("ML-DSA-65");
     s.ok("for file in seed.pem seed.der public.der; do qtesla import -o k $file; done; qtesla import -a mldsa65 -o k seed.pem");
     s.ok("(echo -----BEGIN PUBLIC KEY-----; base64 < public.der; echo -----END PUBLIC KEY-----) > public.pem");
-    s.refuses("qtesla verify -p public.pem message", 3, "qtesla import converts it");
+    s.refuses("qtesla verify -p public.pem message", 3, "convert it with qtesla import");
     s.ok("qtesla import -o k public.pem");
 }
 
@@ -138,7 +138,7 @@ fn encrypted_or_damaged_key_is_named_in_our_own_words() {
     }
     write_form(&s, "bad", &[0xab; 40]);
     s.refuses("qtesla import -o k bad", 3, "it is damaged").never_shows("ab").never_shows("ASN.1");
-    s.refuses("qtesla import -o k <(head -c 40 seed.der)", 3, "cut short");
+    s.refuses("qtesla import -o k <(head -c 40 seed.der)", 3, "truncated");
 }
 
 #[test]

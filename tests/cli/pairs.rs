@@ -21,12 +21,12 @@ fn signing_a_folder_through_links_spoils_no_other_folders_manifest() {
 fn manifest_that_another_folder_relies_on_is_not_replaced() {
     let s = Sandbox::with_folder();
     s.ok("mkdir v2; echo new > v2/app; ln -s dist current");
-    s.refuses("qtesla sign -k k.key --manifest dist.manifest v2", 3, "the manifest of dist,");
+    s.refuses("qtesla sign -k k.key --manifest dist.manifest v2", 3, "the manifest of \"dist\",");
     s.ok("echo more >> dist/.notes; qtesla sign -k k.key --manifest dist.manifest current");
     // A folder that has only the name relies on nothing.
     s.ok("mkdir app; touch app/main.rs; for n in 1 2; do echo $n > v2/app; qtesla sign -k k.key --manifest app.manifest v2; done");
     s.ok("for ending in manifest manifest.qsig; do mv dist.$ending v2.$ending; ln -s v2.$ending dist.$ending; done");
-    s.refuses("qtesla sign -k k.key v2", 3, "the signature of dist.manifest,");
+    s.refuses("qtesla sign -k k.key v2", 3, "the signature of \"dist.manifest\",");
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn manifest_and_signature_cannot_share_a_place() {
 fn appending_with_no_manifest_to_compare_with_is_a_warning() {
     let s = Sandbox::with_folder();
     s.ok("qtesla keygen -o bob; rm dist.manifest; touch dist/new");
-    s.ok("qtesla sign -q -k bob.key --append dist").says("warning: there was no manifest to compare with");
+    s.ok("qtesla sign -q -k bob.key --append dist").says("warning: dist had no manifest to compare with");
     s.ok("rm dist.manifest*; qtesla sign -k bob.key --append dist").says_nothing();
 }
 
@@ -57,7 +57,7 @@ fn replacing_the_signature_of_another_file_is_a_warning_that_names_it() {
     let s = Sandbox::with_folder();
     for (second, name) in [("b", "a"), ("--append a", "b"), ("dist", "a"), ("- --name c < a", "dist.manifest")] {
         s.ok("test -e one.qsig || qtesla sign -k k.key -o one.qsig a");
-        s.ok(&format!("qtesla sign -q -k k.key -o one.qsig {second}")).says(&format!("one.qsig was that of {name}\n"));
+        s.ok(&format!("qtesla sign -q -k k.key -o one.qsig {second}")).says(&format!("{name:?} in one.qsig\n"));
     }
     s.ok("qtesla sign -k k.key -o one.qsig --name c b; mv a c; mv a.qsig c.qsig; qtesla sign -k k.key c")
         .says_nothing();
@@ -68,8 +68,10 @@ fn only_the_signature_in_use_is_left_out_of_a_folder() {
     let s = Sandbox::with_folder();
     let verify = "qtesla verify -p k.pub --manifest dist/M dist -s";
     s.ok(&format!("qtesla sign -k k.key --manifest dist/M -o sig dist; {verify} sig"));
-    s.run(&format!("echo planted > dist/M.qsig; {verify} sig")).exits(1).says("dist/M.qsig: it was added");
-    s.ok("qtesla sign -k k.key --manifest dist/M -o sig dist").says("dist/M.qsig added");
+    s.run(&format!("echo planted > dist/M.qsig; {verify} sig"))
+        .exits(1)
+        .says("dist/M.qsig: not in the manifest (added");
+    s.ok("qtesla sign -k k.key --manifest dist/M -o sig dist").says("dist/M.qsig is inside the folder");
     s.ok(&format!("qtesla sign -k k.key --manifest dist/M -o - dist > dist/M.qsig; {verify} - < dist/M.qsig"));
 }
 

@@ -48,7 +48,7 @@ fn too_few_signers_says_who_counted_and_why_the_others_did_not() {
     s.refuses(
         "qtesla verify -p keys --revoked revoked --threshold 2 a",
         1,
-        &format!("signature: {} (alice.pub)", &alice[..16]),
+        &format!("(counted: {} (alice.pub)", &alice[..16]),
     )
     .says("(bob.pub): the signature does not match")
     .says("(carol.pub): signed under the name \"z\"")

@@ -47,19 +47,19 @@ fn policy_is_read_as_people_save_it() {
 }
 
 #[test]
-fn slip_is_status_3_with_its_line() {
+fn mistake_is_status_3_with_its_line() {
     let s = with_policy();
     s.ok("mkfifo trust/pipe");
-    for (slip, cause) in [
-        ("treshold = 2", "treshold is unknown"),
-        ("Threshold = 2", "Threshold is unknown"),
-        ("[verify]\nthreshold = 2", "verify is unknown"),
+    for (mistake, cause) in [
+        ("treshold = 2", "unknown setting \"treshold\""),
+        ("Threshold = 2", "unknown setting \"Threshold\""),
+        ("[verify]\nthreshold = 2", "unknown setting \"verify\""),
         ("threshold = '2'", "whole number"),
         ("threshold = 0", "whole number"),
         ("threshold = -1", "whole number"),
         ("threshold = 2.0", "whole number"),
-        ("threshold =", "not TOML"),
-        ("threshold: 2", "not TOML"),
+        ("threshold =", "not valid TOML"),
+        ("threshold: 2", "not valid TOML"),
         ("public-key = 'keys'", "duplicate"),
         ("fingerprint = []", "empty"),
         ("fingerprint = ''", "64"),
@@ -71,17 +71,17 @@ fn slip_is_status_3_with_its_line() {
         ("since = ''", "90d"),
         ("since = 2026-01-01T00:00:00", "90d"),
     ] {
-        s.write("trust/policy.toml", format!("public-key = 'keys'\n\n{slip}\n"));
+        s.write("trust/policy.toml", format!("public-key = 'keys'\n\n{mistake}\n"));
         s.refuses(&format!("{VERIFY} a"), 3, cause).says("trust/policy.toml: line 3: ").prints("");
     }
     s.write("trust/policy.toml", "# cut short");
     assert_eq!(
-        s.refuses(&format!("{VERIFY} --json -p k.pub a b"), 3, "sets none").codes(),
+        s.refuses(&format!("{VERIFY} --json -p k.pub a b"), 3, "the policy is empty").codes(),
         ["a:malformed", "b:malformed"]
     );
     s.write("trust/policy.toml", "threshold = 1");
-    s.refuses(&format!("{VERIFY} a"), 3, "no public-key");
-    s.refuses("qtesla verify --policy k.pub a", 3, "give it with -p");
+    s.refuses(&format!("{VERIFY} a"), 3, "trusts no keys");
+    s.refuses("qtesla verify --policy k.pub a", 3, "use -p for a public key");
     s.refuses("qtesla verify --policy k.key a", 3, "is a secret key");
     s.refuses("qtesla verify --policy /dev/zero a", 3, "1 MiB");
 }

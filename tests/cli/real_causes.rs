@@ -113,10 +113,10 @@ fn folder_that_is_not_as_asked_for_is_described() {
     s.ok("mkdir links; ln -s a links/one; qtesla sign -k k.key links");
     s.refuses("qtesla verify -p k.pub --ignore-missing links", 3, "only symlinks");
     for command in ["verify -p k.pub", "sign -k k.key"] {
-        s.refuses(&format!("qtesla {command} a/"), 3, "a/: it is a file, but a folder is needed");
+        s.refuses(&format!("qtesla {command} a/"), 3, "a/: this is a file, but a folder is needed");
         s.refuses(&format!("qtesla {command} gone/"), 3, "gone/: No such file");
     }
-    s.refuses("qtesla manifest --exclude '*' dist", 3, "everything in it is excluded");
+    s.refuses("qtesla manifest --exclude '*' dist", 3, "everything in the folder is excluded");
 }
 
 #[test]

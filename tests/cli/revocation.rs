@@ -1,4 +1,4 @@
-//! No slip in a list of revoked keys lets one of them pass.
+//! No mistake in a list of revoked keys lets one of them pass.
 
 use crate::sandbox::Sandbox;
 

@@ -148,7 +148,7 @@ fn inspect_fails_if_the_keys_that_can_still_sign_cannot_meet_the_policy() {
     s.write("revoked", s.fingerprint("bob.pub"));
     for (policy, cause) in [
         (POLICY.replace("= 2", "= 4"), "only 3 of its signers"),
-        (POLICY.replace("= 2", "= 3").replace("'new.pub', ", ""), "only 2 of its signers"),
+        (POLICY.replace("threshold = 2", "threshold = 3").replace("'new.pub', ", ""), "only 2 of its signers"),
         (format!("revoked = 'revoked'\n{POLICY}"), "\"bob\" is required"),
         (format!("fingerprint = '{}'\n{POLICY}", s.fingerprint("bob.pub")), "only 1 of its signers"),
         ("since = 2998-01-01\n[signers]\na = { public-key = 'k.pub', until = 2998-01-01 }".into(), "only 0 of"),

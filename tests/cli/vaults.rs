@@ -63,16 +63,16 @@ fn wrong_answer_is_named_and_the_earlier_files_stay() {
         ("od -An -v -tx1 packed", "hexadecimal"),
         ("echo {}", "JSON"),
         ("echo Please log in.", "text"),
-        ("cat packed; echo", "1 more bytes"),
-        ("printf PIN:; cat packed", "4 more bytes"),
+        ("cat packed; echo", "1 extra byte,"),
+        ("printf PIN:; cat packed", "4 extra bytes"),
         ("cat shorter", "ML-DSA-44"),
-        ("cat packed packed | tail -c 3310 | head -c 3309", "another key"),
+        ("cat packed packed | tail -c 3310 | head -c 3309", "does not verify with this public key"),
         ("yes | head -c 1048576", "base64 -d"),
         ("yes", "more than 1 MiB"),
     ] {
         s.refuses(&format!("TMPDIR=tmp {SIGN} -k v.pub --signer '{signer}' a"), 3, cause);
     }
-    s.refuses("qtesla sign -k v.pub --signer 'cat packed' dist", 3, "another key");
+    s.refuses("qtesla sign -k v.pub --signer 'cat packed' dist", 3, "does not verify with this public key");
     s.refuses("qtesla sign -k v.pub --signer 'cat k.key' a", 3, "text").never_shows("AQAAA");
     s.refuses("TMPDIR=nowhere qtesla sign -k v.pub --signer true a", 3, "could not be run");
 }
@@ -133,7 +133,7 @@ fn openssl_signs_files_and_folders_one_at_a_time() {
             "qtesla sign -k vault.pub --signer {OPENSSL} --name x - < a | qtesla verify -p vault.pub --name x -s - a"
         ));
         s.ok(&format!("openssl genpkey -algorithm {set} -out vault.pem"));
-        s.refuses(&format!("qtesla sign -k vault.pub --signer {OPENSSL} a"), 3, "another key");
+        s.refuses(&format!("qtesla sign -k vault.pub --signer {OPENSSL} a"), 3, "does not verify with this public key");
     }
 }
 

@@ -79,7 +79,11 @@ fn memory_stays_flat_and_a_full_disk_is_status_3() {
     s.ok("head -c 100000000 /dev/zero > big; qtesla sign -k k.key big");
     s.ok(&capped(32, 20, "qtesla verify --threads 2 -p k.pub -o - big | cmp - big"));
     for output in ["out", "-"] {
-        s.refuses(&format!("ulimit -f 1000; qtesla verify -p k.pub -o {output} big"), 3, "cannot be kept here")
-            .never_shows("\0");
+        s.refuses(
+            &format!("ulimit -f 1000; qtesla verify -p k.pub -o {output} big"),
+            3,
+            "cannot store a temporary copy",
+        )
+        .never_shows("\0");
     }
 }

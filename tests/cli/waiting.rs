@@ -21,7 +21,7 @@ fn pipe_in_the_place_of_a_signature_or_manifest_is_refused_at_once() {
         for make in ["mkfifo", "mkfifo behind; ln -s behind"] {
             s.ok(&format!("rm -f {pipe}; {make} {pipe}"));
             for command in commands {
-                s.refuses(&format!("timeout 20 qtesla {command}"), 3, &format!("{pipe}: it is not a regular file"));
+                s.refuses(&format!("timeout 20 qtesla {command}"), 3, &format!("{pipe}: this is not a regular file"));
             }
         }
     }

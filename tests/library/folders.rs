@@ -192,7 +192,7 @@ fn one_call_signs_a_folder_and_one_checks_a_download() {
     let error = PathVerifier::new(&trusted, policy).folder(&Folder::new(&at("dist"))).unwrap_err();
     assert_eq!(
         std::error::Error::source(&error).unwrap().to_string(),
-        format!("2 entries fail against {}", at("dist.manifest").display())
+        format!("2 entries differ from {}", at("dist.manifest").display())
     );
 
     fs::remove_file(at("dist.manifest")).unwrap();

@@ -67,7 +67,7 @@ fn packed_key_of_another_length_names_the_set_that_it_fits() {
     let (small, large) = (key("I", 1), "p-III".parse().unwrap());
     let public = VerifyingKey::from_bytes(large, small.verifying_key().as_bytes()).unwrap_err();
     let secret = SigningKey::from_bytes(large, &small.to_bytes().unwrap()).unwrap_err();
-    assert!([public, secret].iter().all(|error| error.to_string().ends_with("which fits qTESLA-I")));
+    assert!([public, secret].iter().all(|error| error.to_string().ends_with("which matches qTESLA-I")));
 }
 
 #[test]

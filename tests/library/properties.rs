@@ -94,7 +94,7 @@ proptest! {
             let mut text = text.into_bytes();
             if let Some(padding) = text.iter().position(|&byte| byte == b'=') {
                 text[padding - 1] += 1;
-                prop_assert!(files::inspect(text).unwrap_err().to_string().contains("not canonical"));
+                prop_assert!(files::inspect(text).unwrap_err().to_string().contains("not valid base64"));
             }
         }
     }

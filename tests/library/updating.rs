@@ -66,7 +66,7 @@ fn download_is_checked_from_a_reader_or_a_digest() {
     let verify = |name| trusted.verify_manifest(name, &manifest, &signatures, &Policy::default());
     let error = verify("other.manifest").unwrap_err();
     assert_eq!(Code::of(&error), Code::Name);
-    assert!(error.source().is_none(), "its message has the cause, so a chain would show that twice");
+    assert!(error.to_string().ends_with(&error.source().unwrap().to_string()));
 
     let release = verify("dist.manifest").unwrap();
     assert_eq!(release.entry("app").unwrap_err().code(), "unlisted");

@@ -105,7 +105,7 @@ fn secret_key_with_another_keys_hash_is_refused() {
     let engine = Engine::default();
     let mut secret = params::P_I.generate(&engine, &[1; 32]).secret;
     *secret.last_mut().unwrap() ^= 1;
-    assert!(params::P_I.public_key_of(&engine, &secret).err().unwrap().contains("another public key"));
+    assert!(params::P_I.public_key_of(&engine, &secret).err().unwrap().contains("different public key"));
 }
 
 #[test]

@@ -141,7 +141,7 @@ impl<'a> Destination<'a> {
         let kept = self.other_names(new);
         if let Some(name) = self.other_names(&old).iter().find(|name| !is_beside && !kept.contains(name)) {
             let name = String::from_utf8_lossy(name);
-            warnings.add(Concern::ReplacedSignature, format_args!("{name} in {}", self.path().display()));
+            warnings.add(Concern::ReplacedSignature, format_args!("{name:?} in {}", self.path().display()));
         }
     }
 

@@ -55,9 +55,10 @@ fn described(answer: &[u8], algorithm: Algorithm, verifies: impl Fn(&[u8]) -> bo
     if answer.trim_ascii().is_empty() {
         "nothing; make it write the signature to standard output".into()
     } else if length > needed && (verifies(&answer[..needed]) || verifies(&answer[length - needed..])) {
+        let extra = length - needed;
+        let bytes = if extra == 1 { "byte" } else { "bytes" };
         format!(
-            "the signature with {} extra bytes, such as a prompt or a newline; make it write only the signature",
-            length - needed
+            "the signature with {extra} extra {bytes}, such as a prompt or a newline; make it write only the signature"
         )
     } else if form == Form::Json {
         "JSON; extract the signature from it, and decode that".into()

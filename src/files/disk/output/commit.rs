@@ -183,9 +183,8 @@ fn undo(done: &mut [Step], because: Option<&Error>) -> Result<()> {
     for step in done.iter_mut().rev() {
         let Err(earlier) = step.undo() else { continue };
         let because = because.map_or("another process wrote it first".into(), Error::to_string);
-        let cause = format!(
-            "this file is new, but the file that belongs with it could not be written ({because:?}), and {earlier}"
-        );
+        let cause =
+            format!("this file was written, but the file that belongs with it was not ({because:?}). {earlier}");
         return Err(step.failure(io::Error::other(cause)));
     }
     Ok(())

@@ -99,10 +99,10 @@ impl<'a> Step<'a> {
 
     /// Puts back what was there before. Otherwise it says what is left where.
     pub(super) fn undo(&mut self) -> Result<(), String> {
-        let not_removed = |error| format!("this one could not be removed again ({error})");
+        let not_removed = |error| format!("This one could not be removed again ({error})");
         match (&mut self.backup, self.earlier) {
             (Some(backup), _) => backup.replace(self.path).map_err(|error| {
-                format!("the old content, which could not be restored ({error}), is in \"{}\"", backup.keep().display())
+                format!("The old content could not be restored ({error}), and is in \"{}\"", backup.keep().display())
             }),
             (None, None) => fs::remove_file(self.path).map_err(not_removed),
             (None, Some(earlier)) if earlier.len() == 0 => File::create(self.path).map(drop).map_err(not_removed),
