@@ -99,8 +99,10 @@ impl<'a> Search<'a> {
         self.draws.resize_with(count, || Draw::new(p));
         // The turns that can follow those guessed so far, and the chance that each is reached.
         let mut candidates = vec![(self.turn, 1.0_f32)];
+        // A draw of s can end the search, so it is worth more than its chance alone.
+        let worth = |&(turn, chance): &(Turn, f32)| if turn.index == p.k { 1.6 * chance } else { chance };
         for position in 0..count {
-            candidates.sort_by(|a, b| a.1.total_cmp(&b.1));
+            candidates.sort_by(|a, b| worth(a).total_cmp(&worth(b)));
             let (turn, chance) = candidates.pop().expect("the guess with the highest counter can still fail");
             (self.draws[position].turn, self.draws[position].passed) = (turn, None);
 
