@@ -68,7 +68,7 @@ impl<'a> Reader<'a> {
         let field = self.take(length, what)?;
         match self.body.len() - self.at {
             0 => Ok(field),
-            extra => Err(Malformed(format!("the block is damaged: {extra} byte(s) are left over after its {what}"))),
+            _ => Err(Malformed(format!("the block is damaged: bytes are left over after its {what}"))),
         }
     }
 

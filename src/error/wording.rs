@@ -56,7 +56,7 @@ pub(super) fn shortfall(found: usize, needed: usize, missing: &[String], is_with
         parts.push(format!("a signature by {} is required", missing.join(" and ")));
     }
     if !is_within_reach {
-        parts.push("too few keys are trusted for any file to meet the threshold".into());
+        parts.push("too few keys are trusted to reach that number".into());
     }
     parts.join(", and ")
 }

@@ -89,7 +89,7 @@ impl MessageStream {
     pub(super) fn finish(&self, algorithm: Algorithm) -> Result<Message<'_>> {
         if algorithm != self.algorithm {
             return Err(Error::InvalidArgument(format!(
-                "a stream for {} cannot be used with a {algorithm} key",
+                "a stream for {} cannot be used with a key for {algorithm}",
                 self.algorithm
             )));
         }

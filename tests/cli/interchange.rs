@@ -44,7 +44,7 @@ fn bad_der_names_its_fault() {
     s.refuses(&format!("{import} <(cat spki; echo)"), 3, "trailing");
     s.refuses(&format!("{import} <(head -c 999 pkcs8)"), 3, "Bouncy Castle");
     s.refuses(&format!("{import} message"), 3, "neither");
-    s.refuses(&format!("{import} -a p-III spki"), 3, "is a qTESLA-p-I key");
+    s.refuses(&format!("{import} -a p-III spki"), 3, "is for qTESLA-p-I,");
     let mut other = std::fs::read(s.path("spki")).unwrap();
     other[18] = 99;
     s.write("other", other);

@@ -71,3 +71,23 @@ fn variable_that_holds_something_else_than_a_keys_text_says_what_to_do() {
     }
     assert!(s.ok("qtesla sign -h").stdout.contains("key file, or - for standard input"));
 }
+
+#[test]
+fn mistakes_with_one_download_name_the_remedy() {
+    let s = Sandbox::with_folder();
+    s.ok("cp dist/app.tgz .; qtesla keygen -o other");
+    s.refuses("qtesla verify -p k.pub app.tgz", 3, "use --manifest FOLDER.manifest");
+    s.refuses("qtesla verify -p k.pub -s dist.manifest.qsig app.tgz", 1, "use --manifest dist.manifest instead")
+        .never_shows("was changed");
+    s.refuses("qtesla verify -p k.pub other.pub", 3, "put -p before each key");
+
+    s.ok("cp dist.manifest copy; echo '# added' >> copy");
+    s.refuses("qtesla verify -p k.pub -s dist.manifest.qsig copy", 1, "was changed").never_shows("--manifest");
+
+    s.ok("rm dist.manifest.qsig");
+    for arguments in ["dist", "--manifest dist.manifest app.tgz"] {
+        s.refuses(&format!("qtesla verify -p k.pub {arguments}"), 3, "put the signature next to");
+    }
+    s.ok("rm dist.manifest");
+    s.refuses("qtesla verify -p k.pub dist", 3, "put the manifest and its signature next to the folder");
+}

@@ -113,8 +113,9 @@ impl Import {
         let fitting: Vec<_> = Algorithm::all().filter(fits).map(|set| format!("-a {set}")).collect();
         let remedy =
             if fitting.is_empty() { "check -a and --format".into() } else { format!("try {}", fitting.join(" or ")) };
-        let cause =
-            format!("the key has {length} bytes, but a {algorithm} public key has {public} and a secret key {secret}");
+        let cause = format!(
+            "the key has {length} bytes, but for {algorithm} a public key has {public} and a secret key {secret}"
+        );
         Err(Failure::malformed(cause).with_hint(remedy))
     }
 
@@ -127,7 +128,7 @@ impl Import {
         };
         match self.algorithm {
             Some(asked) if asked != algorithm => {
-                Err(Failure::malformed(format_args!("this is a {algorithm} key, but -a asks for {asked}")))
+                Err(Failure::malformed(format_args!("this key is for {algorithm}, but -a asks for {asked}")))
             }
             _ => Ok(key),
         }

@@ -33,7 +33,7 @@ Examples:
   qtesla bench --backend all --json > before.json
   qtesla bench --backend all --baseline before.json")]
 pub struct Bench {
-    /// A parameter set, Ed25519, or all; repeatable [default: qTESLA's]
+    /// A parameter set, Ed25519, or all; repeatable [default: all qTESLA sets]
     #[arg(short, long, value_name = "SET", value_parser = Sets::parse)]
     algorithm: Vec<Sets>,
 
@@ -44,7 +44,7 @@ pub struct Bench {
     #[arg(long)]
     pub kernels: bool,
 
-    /// Which cycles to count; papers count core [default: counter]
+    /// Count cycles of the fixed-rate counter, or of the core as papers do [default: counter]
     ///
     /// The counter ticks at a fixed rate, but the core usually runs faster. Papers turn off Turbo
     /// Boost, so their cycles are the core's. The core's clock is measured in every round.
@@ -60,7 +60,7 @@ pub struct Bench {
     #[arg(value_parser = clap::value_parser!(u32).range(..=1 << 28))]
     pub message_bytes: u32,
 
-    /// Print the long table, with one row for each operation, on a terminal too
+    /// Print one row for each operation (the default in a pipe)
     #[arg(long, group = "format")]
     pub long: bool,
 

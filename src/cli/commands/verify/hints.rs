@@ -1,6 +1,7 @@
 //! Hints about likely mistakes in the arguments.
 
 use std::io::ErrorKind;
+use std::path::PathBuf;
 
 use qtesla::files::{Companion, Place, VerifiedList};
 use qtesla::{Code, Error};
@@ -9,6 +10,8 @@ use super::plan::{Job, Plan};
 use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::failure::{self, Failure};
 use crate::cli::terminal::text::Shown;
+
+const DOWNLOAD_SIGNATURE: &str = "put the signature next to the file that it signs, or name it with -s";
 
 /// For `signed`, which has a signature of its own and should be of this `kind` if it is a list.
 pub fn explained(plan: &Plan, error: &Error, signed: &Place, kind: Option<FileKind>) -> Failure {
@@ -25,7 +28,7 @@ pub fn explained(plan: &Plan, error: &Error, signed: &Place, kind: Option<FileKi
         (Error::TooFewSigners { is_within_reach: false, .. }, _) => {
             failure.with_hint(match plan.trust.as_ref().ok().and_then(|trust| trust.policy_file.as_deref()) {
                 Some(policy) => format!("check the threshold and the keys in {}", Shown(policy)),
-                None => "lower --threshold, or trust more keys with -p".into(),
+                None => "trust more keys with -p, or lower --threshold".into(),
             })
         }
         (Error::ReservedMessage, _) => Failure { code: Some(Code::Changed), ..failure },
@@ -36,8 +39,18 @@ pub fn explained(plan: &Plan, error: &Error, signed: &Place, kind: Option<FileKi
             }
         }
         _ if is_of_signature && plan.signature.is_none() && failure.code == Some(Code::Missing) => {
-            failure.with_hint_if_any(on_missing_signature(signed, kind, other_way))
+            failure.with_hint(on_missing_signature(signed, kind, other_way))
         }
+        (_, Some(FileKind::Manifest)) if failure.code == Some(Code::Missing) && matches!(plan.job, Job::Signed(_)) => {
+            failure.with_hint("put the manifest and its signature next to the folder, or use --manifest")
+        }
+        (Error::InvalidSignature, _) if kind.is_none() => match manifest_signed_by(plan.signature.as_ref(), signed) {
+            Some(manifest) => Failure { hints: Vec::new(), ..failure }.with_hint(format_args!(
+                "-s names the signature of a manifest, so use --manifest {} instead",
+                Shown(manifest.as_path())
+            )),
+            None => failure,
+        },
         _ => failure,
     }
 }
@@ -57,23 +70,36 @@ pub fn on_existing_copy(plan: &Plan, error: &Error) -> Failure {
     }
 }
 
-fn on_missing_signature(signed: &Place, kind: Option<FileKind>, other_way: Companion) -> Option<String> {
-    let other = other_way.of(signed.path())?;
+/// The manifest that `signature` is named after, unless `file` may be a copy of it.
+fn manifest_signed_by(signature: Option<&Place>, file: &Place) -> Option<PathBuf> {
+    let manifest = Companion::Signature.owner(signature?.path())?;
+    let is_other_file = !file.is_stream() && !FileKind::all_at(file.path()).contains(&FileKind::Manifest);
+    (Companion::Manifest.owner(&manifest).is_some() && is_other_file).then_some(manifest)
+}
+
+fn on_missing_signature(signed: &Place, kind: Option<FileKind>, other_way: Companion) -> String {
     let is_signature = |kind: &&FileKind| {
         matches!(
             kind,
             FileKind::Signature | FileKind::RawSignature | FileKind::Base64Signature | FileKind::HexSignature
         )
     };
-    if let Some(found) = FileKind::all_at(other.path()).first().filter(is_signature) {
+    if let Some(other) = other_way.of(signed.path())
+        && let Some(found) = FileKind::all_at(other.path()).first().filter(is_signature)
+    {
         let remedy = if other_way == Companion::Signature { "leave out --raw" } else { "add --raw" };
-        return Some(format!("{}, so {remedy}", found.said_of(other.path())));
+        return format!("{}, so {remedy}", found.said_of(other.path()));
     }
-    let found = *FileKind::all_at(signed.path()).first()?;
-    let is_list = matches!(found, FileKind::ChecksumList | FileKind::Manifest);
-    (!is_list).then(|| {
-        format!("{}, but {} is needed", found.said_of(signed.path()), kind.map_or("the signed file", FileKind::name))
-    })
+    let needed = kind.map_or("the signed file", FileKind::name);
+    match FileKind::all_at(signed.path()).first() {
+        Some(FileKind::ChecksumList | FileKind::Manifest) => DOWNLOAD_SIGNATURE.into(),
+        Some(found @ FileKind::PublicKey) => {
+            format!("{}, but {needed} is needed; put -p before each key", found.said_of(signed.path()))
+        }
+        Some(found) => format!("{}, but {needed} is needed", found.said_of(signed.path())),
+        None if kind.is_some() || other_way == Companion::Signature => DOWNLOAD_SIGNATURE.into(),
+        None => format!("{DOWNLOAD_SIGNATURE}. For a file from a signed folder, use --manifest FOLDER.manifest"),
+    }
 }
 
 /// For a `file` that has no entry in the `list` from `place`.
