@@ -165,14 +165,14 @@ fn file_that_changes_while_it_is_read_is_status_3() {
 #[test]
 #[ignore = "reads gibibytes; .ci/run runs it"]
 fn extended_attribute_that_is_set_while_a_file_is_read_is_no_change() {
-    use rustix::fs::{XattrFlags, fsetxattr, setxattr};
+    use xattr::FileExt;
     let s = Sandbox::new();
-    if setxattr(s.path("a"), "user.probe", b"", XattrFlags::empty()).is_err() {
+    if xattr::set(s.path("a"), "user.probe", b"").is_err() {
         return writeln!(std::io::stderr(), "NOT RUN: this file system has no extended attributes").unwrap();
     }
     s.ok("mkdir folder; touch huge; ln huge folder");
     for command in ["sign -k k.key", "verify -p k.pub", "sign --raw -k k.key", "sign -k k.key folder"] {
-        let set = |file: &File| fsetxattr(file, "user.seen", command.as_bytes(), XattrFlags::empty()).unwrap();
+        let set = |file: &File| file.set_xattr("user.seen", command.as_bytes()).unwrap();
         assert_eq!(while_reading(&s, command, 1 << 28, &set).0, Some(0), "{command}");
     }
 }
