@@ -128,6 +128,22 @@ fn stale_nfs_handle_is_retried() {
     }
 }
 
+/// On NFS, `flock` fails like this if another writer has replaced the new lock file in the meantime.
+#[test]
+#[ignore = "needs strace; .ci/run runs it"]
+fn writer_whose_lock_file_was_replaced_waits_for_the_new_one() {
+    let s = Sandbox::new();
+    let lock = lock_file_of("a.qsig");
+    let slow_and_stale = with("-e inject=flock:error=ESTALE:delay_enter=2s:when=1");
+    s.ok(&format!(
+        "{slow_and_stale}; cp a.qsig before; qtesla sign -k k.key a 2> log &
+         until test -e {lock}; do sleep 0.01; done
+         exec 9> other; flock 9; mv other {lock}
+         until grep -qs waiting log || ! cmp -s a.qsig before; do sleep 0.01; done; cmp a.qsig before
+         exec 9>&-; wait $!; qtesla verify -p k.pub a; {NO_LEFTOVERS}"
+    ));
+}
+
 /// As on SMB, the rename fails and the file that it was to replace is gone.
 #[test]
 #[ignore = "needs strace; .ci/run runs it"]
@@ -162,9 +178,8 @@ fn listing_a_folder_leaves_the_temporary_file_of_a_signer_at_work() {
 
 #[test]
 fn lock_file_is_waited_for_while_it_is_locked_and_removed_when_it_is_left_over() {
-    use sha3::Digest;
     let s = Sandbox::new();
-    let lock = format!(".qtesla-{}.lock", hex::encode(&sha3::Sha3_256::digest("a.qsig")[..8]));
+    let lock = lock_file_of("a.qsig");
     s.ok(&format!(
         "exec 9> {lock}; flock 9; rm a.qsig; qtesla sign -k k.key a 2> log 9>&- &
          until grep -qs 'waiting .* a.qsig' log; do sleep 0.01; done; test ! -e a.qsig
@@ -172,4 +187,9 @@ fn lock_file_is_waited_for_while_it_is_locked_and_removed_when_it_is_left_over()
     ));
     // These two names have one lock.
     s.ok("mkdir folder; touch folder/x; timeout 20 qtesla sign -k k.key --manifest M -o m folder");
+}
+
+fn lock_file_of(name: &str) -> String {
+    use sha3::Digest;
+    format!(".qtesla-{}.lock", hex::encode(&sha3::Sha3_256::digest(name)[..8]))
 }

@@ -44,7 +44,13 @@ mod unix {
                 Ok(file) => {
                     // Another user may have to wait for it, and NFS locks only what is open for writing.
                     let _ = file.set_permissions(PermissionsExt::from_mode(0o666));
-                    Self::lock(file, path).inspect_err(|_| drop(fs::remove_file(path)))
+                    Self::lock(file, path).inspect_err(|error| {
+                        // Before we could lock it, another writer may have taken it for a leftover and
+                        // replaced it. The name is then that writer's lock, and must stay.
+                        if !is_being_replaced(error, path) {
+                            let _ = fs::remove_file(path);
+                        }
+                    })
                 }
                 Err(error) if error.kind() == ErrorKind::AlreadyExists && must_be_left_alone(path) => Ok(Attempt::Busy),
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => match options.open(path) {
@@ -54,12 +60,8 @@ mod unix {
                 },
                 Err(error) => Err(error),
             };
-            attempt.or_else(|error| match error.kind() {
-                // SMB keeps the name of a deleted file until all who have it open have closed it.
-                ErrorKind::NotFound if paths::folder_of(path).is_dir() => Ok(Attempt::Setback(error)),
-                ErrorKind::StaleNetworkFileHandle | ErrorKind::ResourceBusy => Ok(Attempt::Setback(error)),
-                _ => Err(error),
-            })
+            attempt
+                .or_else(|error| if is_being_replaced(&error, path) { Ok(Attempt::Setback(error)) } else { Err(error) })
         }
 
         fn lock(file: File, path: &Path) -> io::Result<Attempt<Self>> {
@@ -103,6 +105,15 @@ mod unix {
     impl Drop for LockFile {
         fn drop(&mut self) {
             self.delete();
+        }
+    }
+
+    /// Whether `error` comes from another writer's deleting the lock file at `path`.
+    fn is_being_replaced(error: &io::Error, path: &Path) -> bool {
+        match error.kind() {
+            // SMB keeps the name of a deleted file until all who have it open have closed it.
+            ErrorKind::NotFound => paths::folder_of(path).is_dir(),
+            kind => matches!(kind, ErrorKind::StaleNetworkFileHandle | ErrorKind::ResourceBusy),
         }
     }
 
