@@ -7,7 +7,7 @@ mod output;
 pub(super) mod paths;
 mod pipe;
 mod place;
-mod smb;
+mod shares;
 mod stamp;
 
 pub use contents::Contents;
@@ -17,5 +17,5 @@ pub use input::Limit;
 pub(super) use output::{Body, Transaction, is_temporary_of, remove_leftovers};
 pub use output::{Notice, Output, Writer, pause_writing};
 pub use place::{Companion, Place};
-pub(super) use smb::is_on_smb;
+pub(super) use shares::Share;
 pub use stamp::FileStamp;

@@ -8,7 +8,7 @@ use walkdir::FileType;
 use walkdir::cursor::{Dir, ReadDirBuffer};
 
 use super::{Folder, Remarks, opener};
-use crate::files::disk::{FileId, is_on_smb, is_temporary_of, paths};
+use crate::files::disk::{FileId, Share, is_temporary_of, paths};
 use crate::files::lists::manifest::{Budget, Content, Manifest};
 use crate::files::warning::Concern;
 use crate::{Error, Result};
@@ -87,7 +87,7 @@ impl<'a> Walk<'a> {
             return Ok(Some(State::Other("a symlink loop")));
         }
         // Mounted with `mfsymlinks`, it lists a symlink as a regular file.
-        let may_mistake_links = is_on_smb(&dir);
+        let may_mistake_links = Share::of(&dir) == Some(Share::Smb);
         let mut entries = match dir.read_dir(ReadDirBuffer::new()) {
             Ok(entries) => entries,
             Err(error) => return Ok(Some(State::failed(error))),

@@ -25,7 +25,7 @@ mod unix {
 
     use super::*;
     use crate::files::disk::output::support::where_supported;
-    use crate::files::disk::{FileId, is_on_smb, paths};
+    use crate::files::disk::{FileId, Share, paths};
 
     /// An empty file on which we hold `flock`. The system ends that lock if we are killed, so the
     /// next writer can tell a leftover from a lock in use.
@@ -117,11 +117,12 @@ mod unix {
         }
     }
 
-    /// Samba 4.17 may never answer a request to open a file that is just being deleted. So on SMB, a
-    /// lock file is opened only once it is old enough to be a leftover.
+    /// On a share, a lock file is opened only once it is old enough to be a leftover. Samba 4.17 may
+    /// never answer a request to open a file that is just being deleted. And an NFS mount may not
+    /// notice that another mount on the same computer has deleted a file that it has open.
     fn must_be_left_alone(path: &Path) -> bool {
         const LONGEST_USUAL_WRITE: Duration = Duration::from_secs(5);
-        if !File::open(paths::folder_of(path)).is_ok_and(is_on_smb) {
+        if File::open(paths::folder_of(path)).ok().and_then(Share::of).is_none() {
             return false;
         }
         match path.symlink_metadata().and_then(|found| found.modified()) {
