@@ -51,13 +51,24 @@ fn as_digits(text: &[u8]) {
 /// A pattern is taken back by its negation.
 fn as_pattern(line: &[u8], path: &[u8]) {
     let parse = |line: &[u8]| Pattern::parse(OsStr::from_bytes(line).into());
+    // The walk gives only paths that are made of real names.
+    let is_entry = path.split(|&byte| byte == b'/').all(|name| !matches!(name, b"" | b"." | b".."));
     let (Ok(pattern), path) = (parse(line), Path::new(OsStr::from_bytes(path))) else { return };
-    // The walk gives only paths within the folder.
-    if path.has_root() || !patterns::exclude(std::slice::from_ref(&pattern), path, true) {
+    if !is_entry || !patterns::exclude(std::slice::from_ref(&pattern), path, true) {
         return;
     }
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-    assert!(!patterns::exclude(&[pattern, parse(&[b"!", line].concat()).unwrap()], path, true));
+    match parse(&[b"!", line].concat()) {
+        Ok(negation) => assert!(!patterns::exclude(&[pattern, negation], path, true)),
+        Err(cause) => assert!(has_unclosed_class(line), "{cause}"),
+    }
+}
+
+/// `gix-glob` reads a `[:` without its `:]` differently from Git. The negation may then be refused, which is safe.
+fn has_unclosed_class(line: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(line);
+    let is_closed = |rest: &str| rest.split_once(']').is_some_and(|(class, _)| class.ends_with(':'));
+    text.match_indices("[:").any(|(at, _)| !is_closed(&text[at + 2..]))
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| match input {
