@@ -43,6 +43,8 @@ fn own_key_never_meets_the_requirement_and_raw_is_wrong_usage() {
     let s = with_colleagues();
     s.ok(&format!("{BOB} a; mkdir team; cp *.pub team"));
     s.refuses(&format!("{BOB} --require team a"), 1, "your own key");
+    s.refuses(&format!("{BOB} --require carol.pub b"), 1, "not signed by a trusted key");
+    s.refuses(&format!("{BOB} --require team bob.pub"), 3, "a required signer must sign before you do");
     s.ok(&format!("{BOB} --require team b"));
     s.refuses(&format!("{BOB} --require k.pub --raw b"), 2, "--raw");
 }
