@@ -11,7 +11,7 @@ use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::failure::{self, Failure};
 use crate::cli::terminal::text::Shown;
 
-const DOWNLOAD_SIGNATURE: &str = "put the signature next to the file that it signs, or name it with -s";
+const SUPPLY_SIGNATURE: &str = "put the signature next to the file that it signs, or name it with -s";
 
 /// For `signed`, which has a signature of its own and should be of this `kind` if it is a list.
 pub fn explained(plan: &Plan, error: &Error, signed: &Place, kind: Option<FileKind>) -> Failure {
@@ -92,13 +92,13 @@ fn on_missing_signature(signed: &Place, kind: Option<FileKind>, other_way: Compa
     }
     let needed = kind.map_or("the signed file", FileKind::name);
     match FileKind::all_at(signed.path()).first() {
-        Some(FileKind::ChecksumList | FileKind::Manifest) => DOWNLOAD_SIGNATURE.into(),
+        Some(FileKind::ChecksumList | FileKind::Manifest) => SUPPLY_SIGNATURE.into(),
         Some(found @ FileKind::PublicKey) => {
             format!("{}, but {needed} is needed; put -p before each key", found.said_of(signed.path()))
         }
         Some(found) => format!("{}, but {needed} is needed", found.said_of(signed.path())),
-        None if kind.is_some() || other_way == Companion::Signature => DOWNLOAD_SIGNATURE.into(),
-        None => format!("{DOWNLOAD_SIGNATURE}. For a file from a signed folder, use --manifest FOLDER.manifest"),
+        None if kind.is_some() || other_way == Companion::Signature => SUPPLY_SIGNATURE.into(),
+        None => format!("{SUPPLY_SIGNATURE}. For a file from a signed folder, use --manifest FOLDER.manifest"),
     }
 }
 
