@@ -79,6 +79,10 @@ fn load(key: &SigningKey) -> qtesla::Result<SigningKey> {
 
 fn exchange(algorithm: kex::Algorithm) -> qtesla::Result<kex::SharedKey> {
     let (secret, offer) = kex::offer_with_rng(algorithm, &mut SecretRng)?;
+    if algorithm == kex::Algorithm::NewHopeTor {
+        // Its timing must not show which offer it answers. When it makes one, the library keeps the seed marked.
+        make_secret(&offer);
+    }
     let (_, answer) = kex::accept_with_rng(algorithm, &offer, &mut SecretRng)?;
     kex::Secret::from_armor(as_secret_text(&secret.into_armor()))?.finish(&answer)
 }

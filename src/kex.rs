@@ -1,4 +1,4 @@
-//! The NewHope key exchange, and its smaller variant JarJar.
+//! The NewHope key exchange, and its variants NewHope-Tor and JarJar.
 //!
 //! These are the schemes of the 2016 paper. **ML-KEM (FIPS 203) is the standard**, and you should prefer
 //! it. An exchange is not authenticated, so sign its messages.
@@ -32,12 +32,15 @@ pub enum Algorithm {
     NewHope,
     /// Half the size, with a thin security margin. The paper advises against it.
     JarJar,
+    /// NewHope for anonymity networks: its running time does not show which offer it made or answered. The
+    /// messages look like NewHope's, but **if only one party uses this set, the two get different keys**.
+    NewHopeTor,
 }
 
 impl Algorithm {
     /// Returns every parameter set. Later releases may add more.
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::NewHope, Self::JarJar].into_iter()
+        [Self::NewHope, Self::NewHopeTor, Self::JarJar].into_iter()
     }
 
     /// The size in bytes of the offer, which is the first message.
@@ -53,6 +56,7 @@ impl Algorithm {
     pub(crate) fn params(self) -> &'static params::Params {
         match self {
             Self::NewHope => &params::NEWHOPE,
+            Self::NewHopeTor => &params::NEWHOPE_TOR,
             Self::JarJar => &params::JARJAR,
         }
     }
@@ -75,7 +79,7 @@ impl FromStr for Algorithm {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let unknown = || Error::UnknownAlgorithm("unknown key exchange; use NewHope or JarJar".into());
+        let unknown = || Error::UnknownAlgorithm("unknown key exchange; use NewHope, NewHope-Tor or JarJar".into());
         Self::all().find(|set| loosely(set.params().name) == loosely(text)).ok_or_else(unknown)
     }
 }

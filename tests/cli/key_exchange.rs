@@ -15,6 +15,17 @@ fn both_parties_print_the_same_key_and_the_state_is_good_once() {
 }
 
 #[test]
+fn newhope_tor_must_be_named_on_both_sides() {
+    let s = Sandbox::empty();
+    s.ok("qtesla kex offer -a newhope-tor --state state -o A").says("kex accept -a NewHope-Tor");
+    let bob = s.ok("cp state copy; qtesla kex accept -a NewHope-Tor -o B A").stdout;
+    s.ok("qtesla kex finish --state state B").prints(&bob);
+    let as_newhope = s.ok("qtesla kex accept -o C A").stdout;
+    assert_ne!(s.ok("qtesla kex finish --state copy C").stdout, as_newhope);
+    s.refuses("qtesla kex accept -a JarJar -o D A", 3, "a JarJar offer has 928 bytes, but this one has 1824");
+}
+
+#[test]
 fn unreadable_message_keeps_the_state() {
     let s = Sandbox::empty();
     let bob = s.ok("qtesla kex offer --state state -o A; qtesla kex accept -o B A").stdout;

@@ -42,7 +42,7 @@ fn key_exchanges_have_their_sizes_and_the_estimates_of_their_paper() {
     for fact in ["offer: 928 bytes\n", "131 classical bits, 119 quantum bits", "sigma: 3.46\n"] {
         assert!(shown.contains(fact), "{shown}");
     }
-    s.refuses("qtesla params -a Kyber", 2, "NewHope and JarJar");
+    s.refuses("qtesla params -a Kyber", 2, "NewHope, NewHope-Tor and JarJar");
 }
 
 #[test]
@@ -57,7 +57,9 @@ fn tesla_and_tesla_sharp_show_their_sigma() {
 fn security_page_has_the_estimate_of_every_set() {
     let s = Sandbox::empty();
     let page = include_str!("../../docs/security.md");
-    for set in s.ok("qtesla params --json; qtesla params --json -a NewHope; qtesla params --json -a JarJar").json() {
+    for set in
+        s.ok("qtesla params --json; for set in NewHope{,-Tor} JarJar; do qtesla params --json -a $set; done").json()
+    {
         let (name, classical, quantum) = (&set["algorithm"], &set["core_svp_classical"], &set["core_svp_quantum"]);
         let (start, end) = (format!("| {} ", name.as_str().unwrap()), format!("| {classical} | {quantum} |"));
         assert!(page.lines().any(|row| row.starts_with(&start) && row.ends_with(&end)), "{start}{end}");

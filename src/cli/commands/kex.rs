@@ -31,7 +31,7 @@ enum Step {
     /// Start an exchange
     #[command(after_help = "Examples:\n  qtesla kex offer --state alice.state -o offer.bin")]
     Offer {
-        /// NewHope or JarJar
+        /// NewHope, NewHope-Tor or JarJar
         #[arg(short, long, value_name = "SET", default_value = "NewHope")]
         algorithm: Algorithm,
 
@@ -47,6 +47,10 @@ enum Step {
     /// Answer an offer, and print the shared key in hexadecimal
     #[command(after_help = "Examples:\n  qtesla kex accept -o answer.bin offer.bin")]
     Accept {
+        /// The offer's set. NewHope-Tor needs this [default: NewHope or JarJar, by the offer's size]
+        #[arg(short, long, value_name = "SET")]
+        algorithm: Option<Algorithm>,
+
         /// Write the answer to this file
         #[arg(short, long, value_name = "ANSWER")]
         output: PathBuf,
@@ -72,7 +76,7 @@ impl Kex {
         secret_key::forbid_core_dumps()?;
         match self.step {
             Step::Offer { algorithm, state, output } => offer(algorithm, &state, &output),
-            Step::Accept { output, offer } => accept(&offer, &output),
+            Step::Accept { algorithm, output, offer } => accept(algorithm, &offer, &output),
             Step::Finish { state, answer } => finish(&state, &answer),
         }
     }
@@ -86,24 +90,33 @@ fn offer(algorithm: Algorithm, state: &Path, output: &Path) -> Outcome {
     let (secret, offer) = kex::offer(algorithm)?;
     let (state, output) = (Output::only_copy(state), Output::public(place(output)));
     warnings::show(&writer(NO_INPUTS).write(&[(&state, secret.into_armor().as_bytes()), (&output, &offer)])?, false);
+    if algorithm == Algorithm::NewHopeTor {
+        print::warning("this offer looks like NewHope's, and an answer for NewHope would give different keys");
+        print::hint("the other party must run kex accept -a NewHope-Tor");
+    }
     Ok(())
 }
 
-fn accept(offer_path: &Path, output: &Path) -> Outcome {
+fn accept(algorithm: Option<Algorithm>, offer_path: &Path, output: &Path) -> Outcome {
     if place(output).is_standard_stream() {
         return Err(Failure::usage("the shared key goes to standard output, so -o must name a file"));
     }
     let (key, answer) = FileKind::Offer.read(offer_path, |offer| {
-        let Some(algorithm) = Algorithm::all().find(|set| set.offer_len() == offer.len()) else {
-            let lengths: Vec<_> = Algorithm::all().map(|set| format!("{} for {set}", set.offer_len())).collect();
-            let cause = format!("the file has {} bytes, but an offer has {}", offer.len(), lengths.join(" or "));
-            return Err(Failure::malformed(cause));
-        };
+        let algorithm = algorithm.map_or_else(|| set_of_size(offer.len()), Ok)?;
         warn_of(algorithm);
-        Ok(kex::accept(algorithm, offer)?)
+        Outcome::Ok(kex::accept(algorithm, offer)?)
     })?;
     writer([offer_path]).write(&[(&Output::public(place(output)), &answer)])?;
     print::result(&hex_line(key.as_bytes()))
+}
+
+/// NewHope-Tor is never guessed, because its offers have NewHope's size.
+fn set_of_size(bytes: usize) -> Outcome<Algorithm> {
+    let sets = [Algorithm::NewHope, Algorithm::JarJar];
+    sets.into_iter().find(|set| set.offer_len() == bytes).ok_or_else(|| {
+        let sizes = sets.map(|set| format!("{} for {set}", set.offer_len()));
+        Failure::malformed(format!("the file has {bytes} bytes, but an offer has {}", sizes.join(" or ")))
+    })
 }
 
 fn finish(state: &Path, answer: &Path) -> Outcome {

@@ -1,7 +1,7 @@
 //! The back end for x86-64 processors with AVX-512: sixteen lanes, and up to eight Keccak states.
 
 use super::avx2::Avx2;
-use super::backend::{Lane, LaneCounts, Rounds, VectorKernels};
+use super::backend::{Lane, LaneCounts, Rounds, SortingRows, VectorKernels};
 use super::vector::keccak::run;
 use super::vector::token::token;
 use super::vector::{self, sparse};
@@ -53,11 +53,15 @@ impl VectorKernels for Avx512 {
         }
     }
 
-    // The compiler chooses the instructions of these three, and has been seen to choose a branch.
+    // The compiler chooses the instructions of these four, and has been seen to choose a branch.
     // Valgrind checks its choice for AVX2, but cannot run AVX-512.
 
     fn binomial(self, stream: &[u8], k: u32, out: &mut [i32]) {
         self.avx2().binomial(stream, k, out);
+    }
+
+    fn sort_columns(self, rows: &mut SortingRows, limit: u16) {
+        self.avx2().sort_columns(rows, limit);
     }
 
     fn hints(self, q: i32, values: &[i32], coins: &[u8; 32], out: &mut [i32]) {

@@ -4,7 +4,7 @@
 //!
 //! Lengths are always checked. Ranges are checked in debug builds only, since values are secret.
 
-use super::{Candidates, Cdt, ChaCha, Distribution, Flow, Kernels, Lane, LaneCounts, Rounds, TRIAL_BYTES};
+use super::{Candidates, Cdt, ChaCha, Distribution, Flow, Kernels, Lane, LaneCounts, Rounds, SortingRows, TRIAL_BYTES};
 use crate::core::portable::{self, Portable};
 use crate::core::ring::{Constant, Margins, Ring, Rounding};
 use crate::core::vector::{self, LongSimd, WideSimd};
@@ -178,6 +178,8 @@ kernels! {
     fn exchange::binomial(stream: &[u8], k: u32, out: &mut [i32]) {
         assert!(matches!(k, 16 | 24) && 4 * stream.len() == k as usize * out.len());
     }
+    /// In each column, moves the words of `limit` or more to the last rows, in the order that Batcher's network gives.
+    fn exchange::sort_columns(rows: &mut SortingRows, limit: u16) {}
     /// HelpRec for 256 key bits, each spread over two or four values.
     fn exchange::hints(q: i32, values: &[i32], coins: &[u8; 32], out: &mut [i32]) {
         assert!(matches!(values.len(), 512 | 1024) && out.len() == values.len());

@@ -11,6 +11,9 @@ pub(crate) use list::Kernels;
 /// The most Keccak states that any back end permutes at once.
 pub(crate) const MOST_LANES: usize = 8;
 
+/// Sixteen blocks of SHAKE128 as 16-bit words, from which NewHope-Tor takes â.
+pub(crate) type SortingRows = [[u16; 16]; 84];
+
 /// How many Keccak states a back end permutes at once.
 #[derive(Clone, Copy)]
 pub(crate) struct LaneCounts {

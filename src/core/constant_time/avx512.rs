@@ -166,7 +166,7 @@ fn secrets_steer_no_step_of_a_kernel() {
     checked.sampling_and_packing(kernels);
 
     // These are borrowed from AVX2, where valgrind checks them.
-    checked.0.extend(["binomial", "hints", "reconcile"]);
+    checked.0.extend(["binomial", "sort_columns", "hints", "reconcile"]);
     macro_rules! must_be_checked {
         ($name:ident) => {
             assert!(checked.0.contains(stringify!($name)), "{} was left out", stringify!($name))

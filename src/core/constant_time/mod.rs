@@ -10,7 +10,7 @@ mod trace;
 use super::engine::Engine;
 use super::newhope::{
     self,
-    params::{JARJAR, NEWHOPE},
+    params::{JARJAR, NEWHOPE, NEWHOPE_TOR},
 };
 use super::scheme::Scheme;
 use super::testing::MODELS;
@@ -40,7 +40,7 @@ fn secrets_steer_nothing_at_sixteen_lanes() {
         let signed = scheme.sign_once(&engine, &keys.secret, &message, &secret(2));
         assert!(scheme.verify_once(&Engine::default(), &keys.public, &message, &signed.signature));
     }
-    for p in [&NEWHOPE, &JARJAR] {
+    for p in [&NEWHOPE, &NEWHOPE_TOR, &JARJAR] {
         let (state, offer) = newhope::offer(p, engine.kernels, &secret(3), &secret(4));
         let (bobs, answer) = newhope::accept(p, engine.kernels, &offer, &secret(5));
         assert_eq!(declassify(*newhope::finish(p, engine.kernels, state, &answer)), declassify(*bobs));

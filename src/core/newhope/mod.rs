@@ -33,8 +33,10 @@ impl Secret {
 pub(crate) fn offer(p: &'static Params, kernels: Kernels, a_seed: &Seed, noise_seed: &Seed) -> (Secret, Vec<u8>) {
     // Hashing keeps the system generator's raw output off the wire.
     let seed: Seed = Sha3_256::digest(a_seed).into();
-    // The seed is part of the message.
-    declassify_bytes(&seed);
+    if !p.hides_seed {
+        // The seed is part of the message.
+        declassify_bytes(&seed);
+    }
 
     let mut noise = Noise::new(p, kernels, noise_seed);
     let s = noise.transformed(0);
@@ -75,7 +77,7 @@ pub(crate) fn finish(p: &'static Params, kernels: Kernels, Secret(s): Secret, an
 /// Packs â∘ŝ + ê at the start of `message`, and returns the rest of it.
 fn write_share<'a>(p: &Params, kernels: Kernels, seed: &[u8], s: &Ntt, e: &Ntt, message: &'a mut [u8]) -> &'a mut [u8] {
     let ring = Arithmetic { kernels, ring: p.ring };
-    let share = ring.multiply_add(&sample::parse(ring, seed), s, e);
+    let share = ring.multiply_add(&sample::parse(p, kernels, seed), s, e);
     kernels.pack_into(&ring.in_natural_order(share), VALUE_WIDTH, message)
 }
 

@@ -1,4 +1,4 @@
-//! NewHope and its small sibling JarJar.
+//! NewHope, its variant for Tor, and its small sibling JarJar.
 
 use crate::core::ring::{self, Ring};
 use crate::core::scheme::Lwe;
@@ -8,6 +8,7 @@ pub(crate) const SEED_BYTES: usize = 32;
 pub(crate) const VALUE_WIDTH: Width = Width::unsigned(14);
 pub(crate) const HINT_WIDTH: Width = Width::unsigned(2);
 
+#[derive(Clone, Copy)]
 pub(crate) struct Params {
     pub(crate) name: &'static str,
     pub(crate) claimed_security: &'static str,
@@ -16,6 +17,8 @@ pub(crate) struct Params {
     pub(crate) ring: &'static Ring,
     /// Noise is the difference of two sums of k bits.
     pub(crate) k: u32,
+    /// Whether the time to sample â is independent of its seed, as in the paper's Appendix F.
+    pub(crate) hides_seed: bool,
 }
 
 impl Params {
@@ -49,7 +52,16 @@ pub(crate) static NEWHOPE: Params = Params {
     lattice_hardness: Some("255 quantum bits"),
     ring: &ring::NEWHOPE,
     k: 16,
+    hides_seed: false,
 };
 
-pub(crate) static JARJAR: Params =
-    Params { name: "JarJar", claimed_security: "118 quantum bits", lattice_hardness: None, ring: &ring::JARJAR, k: 24 };
+pub(crate) static NEWHOPE_TOR: Params = Params { name: "NewHope-Tor", hides_seed: true, ..NEWHOPE };
+
+pub(crate) static JARJAR: Params = Params {
+    name: "JarJar",
+    claimed_security: "118 quantum bits",
+    lattice_hardness: None,
+    ring: &ring::JARJAR,
+    k: 24,
+    hides_seed: false,
+};

@@ -4,24 +4,48 @@ use zeroize::Zeroizing;
 
 use super::Seed;
 use super::params::Params;
-use crate::core::backend::{Candidates, ChaCha, Kernels};
+use crate::core::backend::{Candidates, ChaCha, Kernels, SortingRows};
 use crate::core::polynomial::{Arithmetic, Ntt};
 use crate::core::xof::{Sponge, Strength};
 use crate::secret::Buffer;
 
-/// Parse: the 16-bit words of SHAKE128 that are below 5q are the values of â.
-pub(super) fn parse(ring: Arithmetic, seed: &[u8]) -> Ntt {
-    let candidates = Candidates::below(5 * ring.ring.q, 2, 16);
-    let mut sponge = Sponge::shake(ring.kernels, Strength::Bits128);
+/// Parse: 16-bit words of SHAKE128 that are below 5q are the values of â.
+pub(super) fn parse(p: &Params, kernels: Kernels, seed: &[u8]) -> Ntt {
+    let mut sponge = Sponge::shake(kernels, Strength::Bits128);
     sponge.absorb(seed);
-    let (mut values, mut stream, mut filled) = (Buffer::new(ring.ring.n), Buffer::new(2 * ring.ring.n + 168), 0);
+    let (mut values, limit) = (Buffer::new(p.ring.n), 5 * p.ring.q);
+    if p.hides_seed {
+        fill_by_sorting(kernels, &mut sponge, limit, &mut values);
+    } else {
+        fill_by_skipping(kernels, &mut sponge, limit, &mut values);
+    }
+    Arithmetic { kernels, ring: p.ring }.ntt_in_natural_order(&values)
+}
+
+/// Section 7.1: the first words that are below the limit.
+fn fill_by_skipping(kernels: Kernels, sponge: &mut Sponge, limit: u32, values: &mut [i32]) {
+    let (mut stream, mut filled) = (Buffer::new(2 * values.len() + 168), 0);
     while filled < values.len() {
         // As many whole blocks as are sure to be needed.
         let stream = &mut stream[..(2 * (values.len() - filled)).next_multiple_of(168)];
         sponge.squeeze(stream);
-        filled += ring.kernels.uniform(stream, candidates, &mut values[filled..]);
+        filled += kernels.uniform(stream, Candidates::below(limit, 2, 16), &mut values[filled..]);
     }
-    ring.ntt_in_natural_order(&values)
+}
+
+/// Appendix F: a sorting network moves the other words out of the way, in constant time.
+fn fill_by_sorting(kernels: Kernels, sponge: &mut Sponge, limit: u32, values: &mut [i32]) {
+    let mut rows: SortingRows = [[0; _]; _];
+    loop {
+        sponge.squeeze(bytemuck::bytes_of_mut(&mut rows));
+        rows.as_flattened_mut().iter_mut().for_each(|word| *word = u16::from_le(*word));
+        kernels.sort_columns(&mut rows, limit as u16);
+        values.iter_mut().zip(rows.as_flattened()).for_each(|(value, &word)| *value = word.into());
+        // A column has too few small words for about one seed in two million. The paper accepts that this shows.
+        if kernels.exceeds(values, limit - 1).declassify_none() {
+            return;
+        }
+    }
 }
 
 /// Everything that one party draws from its noise seed.

@@ -18,7 +18,7 @@ pub(crate) fn all(p: &'static Params, kernels: Kernels) -> Vec<Step> {
         ntt(p, kernels),
         inverse_ntt(ring),
         Step::new("gen-a", "the public polynomial from its seed (Parse)", move |call| {
-            black_box(parse(ring, &seed(call)));
+            black_box(parse(p, kernels, &seed(call)));
         }),
         Step::new("sample-noise", "one polynomial", move |call| {
             black_box(noise.samples(call.into()));

@@ -1,7 +1,7 @@
-use super::params::{JARJAR, NEWHOPE, VALUE_WIDTH};
+use super::params::{JARJAR, NEWHOPE, NEWHOPE_TOR, VALUE_WIDTH};
 use super::sample::{Noise, parse};
 use super::{accept, finish, offer};
-use crate::core::backend::Kernels;
+use crate::core::backend::{Kernels, SortingRows};
 use crate::core::polynomial::Arithmetic;
 use crate::core::testing::{Random, assert_deviation, back_ends, bytes, seed, vectors};
 
@@ -10,7 +10,9 @@ const Q: i32 = 12289;
 #[test]
 fn exchanges_match_their_vectors_on_each_back_end() {
     let sets = vectors("key-exchange.json");
-    for (p, kernels) in back_ends().into_iter().flat_map(|kernels| [(&NEWHOPE, kernels), (&JARJAR, kernels)]) {
+    for (p, kernels) in
+        back_ends().into_iter().flat_map(|kernels| [&NEWHOPE, &NEWHOPE_TOR, &JARJAR].map(|p| (p, kernels)))
+    {
         for case in sets[p.name].as_array().unwrap() {
             let (secret, first) = offer(p, kernels, &seed(&case["a_seed"]), &seed(&case["alice_noise_seed"]));
             assert_eq!(first, bytes(&case["message_a"]));
@@ -108,6 +110,28 @@ fn parse_skips_a_word_of_exactly_five_q() {
     for kernels in back_ends() {
         let ring = Arithmetic { kernels, ring: NEWHOPE.ring };
         let [one, zero] = [1, 0].map(|value| ring.ntt_in_natural_order(&[value; 1024]));
-        assert_eq!(ring.in_natural_order(ring.multiply_add(&parse(ring, &seed), &one, &zero))[..], expected);
+        assert_eq!(
+            ring.in_natural_order(ring.multiply_add(&parse(&NEWHOPE, kernels, &seed), &one, &zero))[..],
+            expected
+        );
+    }
+}
+
+#[test]
+fn sorting_moves_words_of_five_q_or_more_to_the_end_and_loses_none() {
+    const LIMIT: u16 = 5 * Q as u16;
+    let mut random = Random(1);
+    for (kernels, spread) in back_ends().into_iter().flat_map(|kernels| [1, 2, 4000].map(|spread| (kernels, spread))) {
+        let words = random.values(84 * 16, 5 * Q - 2 * spread, 5 * Q + spread);
+        let before: SortingRows = std::array::from_fn(|i| std::array::from_fn(|j| words[16 * i + j] as u16));
+        let mut after = before;
+        kernels.sort_columns(&mut after, LIMIT);
+        for j in 0..16 {
+            let [mut before, mut after] = [before, after].map(|rows| rows.map(|row| row[j]));
+            assert!(after.is_sorted_by_key(|&word| word >= LIMIT));
+            before.sort_unstable();
+            after.sort_unstable();
+            assert_eq!(before, after);
+        }
     }
 }

@@ -1,7 +1,34 @@
-//! Noise and reconciliation for key exchange. The loops are shaped for the compiler's
+//! Sampling and reconciliation for key exchange. The loops are shaped for the compiler's
 //! vectorizer, and are inlined so that the vector back ends can compile them again.
 
+use crate::core::backend::SortingRows;
+
 const KEY_BITS: usize = 256;
+
+/// Batcher's odd-even merge sort for 128 rows, without the comparators that reach past the 84 that there are.
+static COMPARATORS: [(u8, u8); 904] = {
+    let (mut comparators, mut count) = ([(0, 0); 904], 0);
+    // Each pass merges pairs of sorted runs of this length.
+    let mut run = 1;
+    while run < 128 {
+        let mut distance = run;
+        while distance > 0 {
+            let mut row = 0;
+            while row + distance < 84 {
+                let is_in_one_pair = row / (2 * run) == (row + distance) / (2 * run);
+                if is_in_one_pair && row & distance == distance % run {
+                    comparators[count] = (row, row + distance);
+                    count += 1;
+                }
+                row += 1;
+            }
+            distance /= 2;
+        }
+        run *= 2;
+    }
+    assert!(count == comparators.len());
+    comparators
+};
 
 #[inline(always)]
 pub(in crate::core) fn binomial(stream: &[u8], k: u32, out: &mut [i32]) {
@@ -14,6 +41,20 @@ pub(in crate::core) fn binomial(stream: &[u8], k: u32, out: &mut [i32]) {
         for (out, &[a, b, c, d, e, f]) in out.iter_mut().zip(stream.as_chunks().0) {
             *out = u64::from_le_bytes([a, b, c, !d, !e, !f, 0, 0]).count_ones() as i32 - 24;
         }
+    }
+}
+
+#[inline(always)]
+pub(in crate::core) fn sort_columns(rows: &mut SortingRows, limit: u16) {
+    for &(i, j) in &COMPARATORS {
+        let (mut upper, mut lower) = (rows[usize::from(i)], rows[usize::from(j)]);
+        for (upper, lower) in upper.iter_mut().zip(&mut lower) {
+            let must_swap = u16::from(*upper >= limit).wrapping_neg();
+            let difference = (*upper ^ *lower) & must_swap;
+            *upper ^= difference;
+            *lower ^= difference;
+        }
+        (rows[usize::from(i)], rows[usize::from(j)]) = (upper, lower);
     }
 }
 

@@ -1,12 +1,18 @@
-//! Noise and reconciliation for key exchange: the portable loops, which the compiler vectorizes
+//! Sampling and reconciliation for key exchange: the portable loops, which the compiler vectorizes
 //! once it may use a back end's features.
 
 use super::Token;
+use crate::core::backend::SortingRows;
 use crate::core::portable::exchange as portable;
 
 #[inline(always)]
 pub(in crate::core) fn binomial(_: impl Token, stream: &[u8], k: u32, out: &mut [i32]) {
     portable::binomial(stream, k, out);
+}
+
+#[inline(always)]
+pub(in crate::core) fn sort_columns(_: impl Token, rows: &mut SortingRows, limit: u16) {
+    portable::sort_columns(rows, limit);
 }
 
 #[inline(always)]

@@ -9,7 +9,7 @@ macro_rules! for_each_kernel {
         $crate::core::vector::token::for_each_kernel!($each:
             keccak key_stream forward inverse transpose reverse multiply multiply_two scale add add_columns
             sum_windows add_small high_bits outside_margins exceeds largest_exceed uniform gaussian wide_gaussian
-            pack unpack binomial hints reconcile
+            pack unpack binomial sort_columns hints reconcile
         );
     };
     ($each:path: $($name:ident)+) => { $($each!($name);)+ };

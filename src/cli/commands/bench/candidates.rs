@@ -37,7 +37,7 @@ impl Sets {
         }
         let set = text.parse().map(Set::Exchange).or_else(|_| text.parse().map(Set::Signature));
         set.map(|set| Self(vec![set]))
-            .map_err(|error| format!("{error} (bench also accepts {ED25519}, NewHope, JarJar and all)"))
+            .map_err(|error| format!("{error} (bench also accepts {ED25519}, NewHope, NewHope-Tor, JarJar and all)"))
     }
 }
 

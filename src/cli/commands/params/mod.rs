@@ -16,7 +16,7 @@ const NOTES: [&str; 4] = [
     "Sizes are in bytes. Claimed security is what the authors claim for the scheme; for qTESLA, it",
     "counts quantum attacks. Core-SVP is one estimate for all sets, in classical/quantum bits. It",
     "covers key recovery only, and is pessimistic. `qtesla params -a SET` adds the authors' estimate",
-    "for the lattice problem, and also takes NewHope and JarJar.",
+    "for the lattice problem, and also takes NewHope, NewHope-Tor and JarJar.",
 ];
 
 /// List the parameter sets for signing, with their sizes and status
@@ -35,7 +35,7 @@ Examples:
   qtesla params -a p-III
   qtesla params --json | jq -r 'select(.status == \"current\").algorithm'")]
 pub struct Params {
-    /// Show this set in full. NewHope and JarJar are accepted too
+    /// Show this set in full. NewHope, NewHope-Tor and JarJar are accepted too
     #[arg(short, long, value_name = "SET", value_parser = parse_set)]
     algorithm: Option<ParameterSet>,
 
@@ -50,7 +50,7 @@ fn parse_set(name: &str) -> Result<ParameterSet, String> {
     }
     name.parse()
         .map(ParameterSet::Signature)
-        .map_err(|error| format!("{error} (params also accepts NewHope and JarJar)"))
+        .map_err(|error| format!("{error} (params also accepts NewHope, NewHope-Tor and JarJar)"))
 }
 
 impl Params {
