@@ -1,6 +1,4 @@
-//! Help that fits a screen, and saying what was done.
-
-use serde_json::json;
+//! `--help` and `completions`.
 
 use crate::sandbox::Sandbox;
 
@@ -29,30 +27,17 @@ fn idle_global_option_is_accepted_but_not_shown() {
 }
 
 #[test]
-fn unknown_set_gets_the_nearest_names() {
-    let s = Sandbox::empty();
-    s.refuses("qtesla keygen -a ML-DSA-56", 2, "ML-DSA-65").never_shows("TESLA#");
-    s.refuses("qtesla keygen -a p-II", 2, "qTESLA-p-III").never_shows("ML-DSA");
-    s.refuses("qtesla keygen -a rsa", 2, "closest names are").never_shows("TESLA-416");
+fn bash_completes_commands_and_options() {
+    let complete = "source <(qtesla completions bash); COMP_WORDS=(qtesla verify --thres); COMP_CWORD=2";
+    Sandbox::empty()
+        .ok(&format!("{complete}; _qtesla qtesla --thres verify; echo ${{COMPREPLY[@]}}"))
+        .prints("--threshold\n");
 }
 
 #[test]
-fn sign_prints_an_object_for_each_file() {
-    let s = Sandbox::with_folder();
-    let ran = s.run("qtesla sign --json -k k.key a dist gone").exits(3);
-    let object = |file, signature, manifest: Option<&str>| {
-        json!({"file": file, "signed": true, "signature": signature, "manifest": manifest, "algorithm": "qTESLA-p-III",
-               "fingerprint": s.fingerprint("k.pub"), "error": null, "code": null})
-    };
-    let all = ran.json();
-    assert_eq!(all[..2], [object("a", "a.qsig", None), object("dist", "dist.manifest.qsig", Some("dist.manifest"))]);
-    assert_eq!(
-        [&all[2]["signed"], &all[2]["signature"], &all[2]["code"]],
-        [&json!(false), &json!(null), &json!("missing")]
-    );
-    assert_eq!(s.run("qtesla sign --json -k gone a b").exits(3).codes(), ["a:missing", "b:missing"]);
-    for arguments in ["-k k.key -o - a", "-k k.key -o /dev/stdout a", "-k k.key - < a"] {
-        s.refuses(&format!("qtesla sign --json {arguments}"), 2, "--json").prints("");
+fn help_of_each_command_has_an_example_of_it() {
+    let s = Sandbox::empty();
+    for command in "keygen,sign,verify,pubkey,inspect,passwd,import,export,params,bench,kat,kex offer,kex accept,kex finish,completions".split(',') {
+        assert!(s.ok(&format!("qtesla {command} --help")).stdout.contains(&format!("Examples:\n  qtesla {command}")), "{command}");
     }
-    s.refuses("qtesla sign --json a", 2, "no secret key").prints("");
 }

@@ -1,58 +1,28 @@
 //! The `qtesla` binary, run as scripts run it.
+//!
+//! A test goes in the module of its subcommand. What several subcommands share is in `folders`, `keys`,
+//! `reading` and `writing`.
 #![cfg(all(unix, feature = "cli"))]
 
-mod advice;
-mod bad_files;
 mod bench;
 mod bench_kernels;
-mod checksums;
-mod command_lines;
-mod cosigning;
-mod downloads;
-mod exclusion;
-mod faults;
-mod file_systems;
 mod fixtures;
 mod folders;
-mod freshness;
-mod growth;
 mod help;
+mod inspect;
 mod installing;
-mod interchange;
-mod interruptions;
-mod json;
-mod key_exchange;
-mod limits;
-mod linked_folders;
-mod links;
-mod losses;
-mod manifests;
+mod kat;
+mod kex;
+mod keys;
+mod manifest;
 mod manual;
-mod merging;
-mod messages;
-mod mishaps;
-mod misleading_passes;
-mod mixups;
-mod ml_dsa;
-mod ordinary_files;
-mod pairs;
 mod params;
-mod passphrases;
-mod people;
-mod policy;
-mod real_causes;
-mod release;
-mod replacing;
-mod revocation;
+mod projects;
+mod reading;
 mod sandbox;
-mod self_defeating;
-mod signers;
-mod signing;
-mod story;
+mod sign;
 mod terminal;
 mod threads;
-mod tools;
-mod vaults;
-mod verified_output;
-mod waiting;
-mod years;
+mod usage;
+mod verify;
+mod writing;

@@ -65,3 +65,19 @@ fn security_page_has_the_estimate_of_every_set() {
         assert!(page.lines().any(|row| row.starts_with(&start) && row.ends_with(&end)), "{start}{end}");
     }
 }
+
+#[test]
+fn params_shows_the_numbers_of_the_papers_table() {
+    let s = Sandbox::empty();
+    let expected = serde_json::json!({
+        "n": 2048, "k": 5, "q": 856145921, "sigma": 8.5, "h": 40, "L_E": 901, "L_S": 901, "B": 2097151, "d": 24
+    });
+    assert_eq!(s.ok("qtesla params -a p-iii --json").json()[0]["parameters"], expected);
+    assert!(s.ok("qtesla params --json").json().iter().all(|set| set["parameters"]["q"].is_u64()));
+    let shown = s.ok("qtesla params -a I").stdout;
+    assert!(
+        ["sigma: 22.93\n", "q: 4205569\n", "withdrew", "authors' estimate"].iter().all(|fact| shown.contains(fact)),
+        "{shown}"
+    );
+    s.ok("qtesla params").says("authors' estimate");
+}

@@ -40,6 +40,22 @@ impl Sandbox {
         sandbox
     }
 
+    /// With the signed folder, and the key pairs `bob` and `carol`.
+    pub fn with_colleagues() -> Self {
+        let sandbox = Self::with_folder();
+        sandbox.ok("for name in bob carol; do qtesla keygen -a p-I -o $name; done");
+        sandbox
+    }
+
+    /// With four more key pairs, whose public keys are also in the folder `keys`.
+    pub fn with_maintainers() -> Self {
+        let sandbox = Self::new();
+        sandbox.ok(
+            "mkdir keys; for name in alice bob carol dave; do qtesla keygen -a p-I -o $name; cp $name.pub keys; done",
+        );
+        sandbox
+    }
+
     pub fn command(&self, script: &str) -> Command {
         let path = format!("{}:{}", Path::new(&program()).parent().unwrap().display(), std::env::var("PATH").unwrap());
         let mut command = Command::new("bash");
@@ -206,4 +222,9 @@ pub mod at {
     pub const AFTER_FINGERPRINT: usize = FINGERPRINT + 32;
     /// In the signature of a file with a one-byte name.
     pub const COMMENT_LENGTH: usize = AFTER_FINGERPRINT + 8 + 4 + 1;
+}
+
+/// Caps the data segment in MiB and the processor time in seconds.
+pub fn capped(mebibytes: u32, seconds: u32, script: &str) -> String {
+    format!("ulimit -d {} -t {seconds}; {script}", mebibytes << 10)
 }

@@ -1,0 +1,5 @@
+//! Whole projects, from their first key to their users.
+
+mod build_jobs;
+mod changing_keys;
+mod two_of_three;

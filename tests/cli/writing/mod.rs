@@ -1,0 +1,6 @@
+//! What holds for the output files of every command.
+
+mod faults;
+mod file_systems;
+mod interruptions;
+mod overwriting;
