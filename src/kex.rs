@@ -64,7 +64,7 @@ impl Algorithm {
     fn check_length(self, what: &str, message: &[u8], expected: usize) -> Result<()> {
         match message.len() {
             found if found == expected => Ok(()),
-            found => Err(Error::Malformed(format!("a {self} {what} has {expected} bytes, but this one has {found}"))),
+            found => Err(Error::malformed(format!("a {self} {what} has {expected} bytes, but this one has {found}"))),
         }
     }
 }
@@ -79,7 +79,7 @@ impl FromStr for Algorithm {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let unknown = || Error::UnknownAlgorithm("unknown key exchange; use NewHope, NewHope-Tor or JarJar".into());
+        let unknown = || Error::malformed("unknown key exchange").with_hint("use NewHope, NewHope-Tor or JarJar");
         Self::all().find(|set| loosely(set.params().name) == loosely(text)).ok_or_else(unknown)
     }
 }

@@ -53,16 +53,24 @@
 //! In an optimized build, a thread needs a stack of 128 KiB for qTESLA, TESLA and TESLA#, and of
 //! 512 KiB for ML-DSA. Rust's own threads have 2 MiB, but one that C or Java starts may have less.
 
+// The build with the command finds dead code. Without it, what only the command calls would count too.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod core;
 mod encoding;
 mod error;
 pub mod files;
+#[cfg(feature = "fuzzing")]
 #[doc(hidden)]
-pub mod internal;
+pub mod fuzzing;
 pub mod kex;
 mod keys;
 mod kind;
 mod secret;
+#[cfg(feature = "cli")]
 mod sets;
 
 pub use signature;
@@ -76,7 +84,7 @@ pub use crate::keys::{
     Algorithm, Fingerprint, KeyName, MessageStream, PreparedSigningKey, PreparedVerifyingKey, Randomness, Signature,
     SigningKey, VerifyingKey,
 };
-pub use crate::kind::Kind;
+use crate::kind::Kind;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,12 +1,10 @@
 //! The `qtesla` command.
 
-mod cli;
-
 /// musl's own is slow, and has one lock for all threads.
 #[cfg(target_env = "musl")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    qtesla::cli::main()
 }

@@ -14,7 +14,9 @@ fn modules() -> Modules {
         let text = fs::read_to_string(entry.path()).unwrap();
         let code = text.split("mod tests {").next().unwrap().lines().map(|line| line.split("//").next().unwrap());
         if !["/tests", "/testing", "/experiments", "/every_value", "cli/manual"].iter().any(|end| name.ends_with(end))
-            && !["core/constant_time/", "core/vector/proofs/"].iter().any(|start| name.starts_with(start))
+            && !["files/tests/", "core/constant_time/", "core/vector/proofs/"]
+                .iter()
+                .any(|start| name.starts_with(start))
         {
             found.insert(name.trim_end_matches("/mod").into(), Vec::from_iter(code).join("\n"));
         }

@@ -25,8 +25,6 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-          # .ci/public-api compares with the last release's commit.
-          fetch-depth: 0
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       # For an OpenSSL that has ML-DSA.
       - uses: mamba-org/setup-micromamba@v3
@@ -60,7 +58,7 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: cargo test --locked --lib --bins --test known_answers --test library
+      - run: cargo test --locked --lib --test known_answers --test library
       - run: cargo test --locked --test known_answers -- --ignored
       - run: cargo test --locked --doc
       - run: |

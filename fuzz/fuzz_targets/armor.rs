@@ -1,20 +1,16 @@
 //! Any bytes as a key, signature or state file, or as DER.
 #![no_main]
 
-use qtesla::files::{self, SecretKeyFile, SignatureFile, TrustedKeys};
+use qtesla::files::{SignatureFile, TrustedKeys};
 use qtesla::{SigningKey, VerifyingKey, kex};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
-    let _ = (
-        files::inspect(text),
-        SecretKeyFile::parse(text),
-        kex::Secret::from_armor(text),
-        SignatureFile::is_all_of(text),
-    );
+    qtesla::fuzzing::blocks(text);
+    let _ = (SigningKey::from_armor(text, None), kex::Secret::from_armor(text));
     let _ = (VerifyingKey::from_der(text), SigningKey::from_der(text));
     if let Ok(file) = SignatureFile::parse(text) {
         let clean = file.to_armor();
-        assert!(SignatureFile::is_all_of(&clean));
+
         assert_eq!(SignatureFile::parse(&clean).unwrap().to_armor(), clean);
     }
     let mut trusted = TrustedKeys::new();

@@ -2,8 +2,8 @@
 #![no_main]
 
 use base64::Engine;
-use qtesla::VerifyingKey;
-use qtesla::files::{SecretKeyFile, SignatureFile};
+use qtesla::files::SignatureFile;
+use qtesla::{SigningKey, VerifyingKey};
 
 libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     let lines: String =
@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
         assert_eq!(key.to_armor(), public);
     }
     // Without a passphrase, so that no time goes into Argon2.
-    if let Ok(key) = SecretKeyFile::parse(&secret).and_then(|file| file.unlock(None)) {
+    if let Ok(key) = SigningKey::from_armor(&secret, None) {
         assert_eq!(*key.to_armor(None).unwrap(), secret);
     }
     if let Ok(file) = SignatureFile::parse(&signature) {

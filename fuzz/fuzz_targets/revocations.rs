@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use qtesla::files::{Claims, FileDigest, FileSigner, SignatureFile, TrustedKeys};
-use qtesla::{Error, Randomness, SigningKey, VerifyingKey};
+use qtesla::{Code, Randomness, SigningKey, VerifyingKey};
 
 static SIGNED: LazyLock<(VerifyingKey, String, SignatureFile)> = LazyLock::new(|| {
     let key = SigningKey::from_seed("ML-DSA-44".parse().unwrap(), &[1; 32]);
@@ -26,7 +26,7 @@ fn effect_of(list: &[u8]) -> Effect {
     trusted.add(key.clone());
     match (trusted.revoke(list), trusted.check_signers(signature)) {
         (Err(_), Ok(())) => Effect::Refused,
-        (Ok(()), Err(Error::Revoked { .. })) => Effect::Revoked,
+        (Ok(()), Err(error)) if error.code() == Code::Revoked => Effect::Revoked,
         (Ok(()), Ok(())) if trusted.warnings().iter().next().is_none() => Effect::Nothing,
         (Ok(()), Ok(())) => Effect::Warned,
         other => panic!("{other:?}"),

@@ -3,9 +3,9 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use crate::{Backend, Engine};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use qtesla::{Backend, Engine};
 
 use super::failure::{Failure, Outcome};
 

@@ -4,10 +4,10 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-use qtesla::files::Difference;
-use qtesla::{Code, Error, internal};
-
-use super::terminal::text::Shown;
+use crate::encoding::text::Shown;
+use crate::error::Cause;
+use crate::files::Difference;
+use crate::{Code, Error};
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -67,20 +67,17 @@ impl Failure {
 
 impl From<&Error> for Failure {
     fn from(error: &Error) -> Self {
-        let failure = || {
-            let (problem, hint) = internal::problem_and_hint(error);
-            Self::new(Code::of(error), problem).with_hint_if_any(hint)
+        let failure = Self::new(error.code(), error.problem()).with_hint_if_any(error.hint());
+        let failure = match error.cause() {
+            Cause::WrongName => {
+                failure.with_hint("if you renamed the file, give its signed name with --name, or use --any-name")
+            }
+            Cause::AmbiguousEntry => failure.with_hint("choose one with --entry"),
+            _ => failure,
         };
-        match error {
-            Error::InFile { path, cause, hint, .. } => {
-                Self::from(&**cause).with_hint_if_any(hint.as_ref()).about(Shown(&**path))
-            }
-            Error::AtLine { line, cause, .. } => Self::from(&**cause).about(format_args!("line {line}")),
-            Error::WrongName { .. } => {
-                failure().with_hint("if you renamed the file, give its signed name with --name, or use --any-name")
-            }
-            Error::AmbiguousEntry(_) => failure().with_hint("choose one with --entry"),
-            _ => failure(),
+        match error.path() {
+            Some(path) => failure.about(Shown(path)),
+            None => failure,
         }
     }
 }
@@ -108,11 +105,6 @@ impl<T, E: Into<Failure>> About<T> for Result<T, E> {
     }
 }
 
-/// The file that `error` is about, and what is wrong with it.
-pub fn parts(error: &Error) -> Option<(&Path, &Error)> {
-    if let Error::InFile { path, cause, .. } = error { Some((path, cause)) } else { None }
-}
-
 /// An entry in which a folder differs from its manifest.
 pub struct FailedEntry<'a> {
     /// With the folder's path before it.
@@ -123,15 +115,10 @@ pub struct FailedEntry<'a> {
 
 /// There are none unless `error` is about a folder that differs from its manifest.
 pub fn of_entries(error: &Error) -> impl Iterator<Item = FailedEntry<'_>> {
-    let (folder, differences) = match parts(error) {
-        Some((folder, Error::Differs { differences, .. })) => (folder.components().as_path(), &differences[..]),
-        _ => (Path::new(""), &[][..]),
-    };
-    let folder = folder.as_os_str().as_encoded_bytes();
-    differences.iter().map(move |difference| {
+    let folder = error.path().map_or(&[][..], |folder| folder.components().as_path().as_os_str().as_encoded_bytes());
+    error.differences().iter().map(move |difference| {
         let path = [folder, if folder.ends_with(b"/") { b"" } else { b"/" }, &difference.path].concat();
-        let failure =
-            Failure::from(&difference.cause).with_hint_if_any(difference.hint.as_ref()).about(Shown(&path[..]));
+        let failure = Failure::from(&difference.cause).about(Shown(&path[..]));
         FailedEntry { path, difference, failure }
     })
 }

@@ -1,5 +1,5 @@
 //! The man pages, generated from the argument definitions.
-//! `UPDATE_MAN=1 cargo test --bin qtesla` writes them anew.
+//! `UPDATE_MAN=1 cargo test --lib man_pages` writes them anew.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -55,7 +55,7 @@ fn man_pages_are_current() {
     let read =
         |entry: fs::DirEntry| (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).unwrap());
     let stored: BTreeMap<_, _> = fs::read_dir(folder).unwrap().map(|entry| read(entry.unwrap())).collect();
-    assert!(stored == pages, "man/ is out of date: run `UPDATE_MAN=1 cargo test --bin qtesla`");
+    assert!(stored == pages, "man/ is out of date: run `UPDATE_MAN=1 cargo test --lib man_pages`");
 }
 
 #[test]

@@ -22,6 +22,7 @@ use failure::{Failure, Outcome};
 use secrets::secret_key;
 use terminal::{print, signals};
 
+/// Runs the `qtesla` command.
 pub fn main() -> ExitCode {
     match run() {
         Ok(()) => ExitCode::SUCCESS,

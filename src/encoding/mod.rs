@@ -6,6 +6,7 @@ pub(crate) mod bits;
 mod escapes;
 pub(crate) mod fields;
 pub(crate) mod form;
+pub(crate) mod text;
 
 /// Why some bytes or text could not be read. It never quotes anything that may be secret.
 #[derive(Debug)]

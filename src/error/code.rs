@@ -1,4 +1,4 @@
-//! The causes that programs can tell apart.
+//! The causes that programs can tell apart, and the finer ones that our own code does.
 
 use std::fmt;
 use std::io::ErrorKind;
@@ -48,39 +48,7 @@ pub enum Code {
 impl Code {
     /// Returns the code of `error`.
     pub fn of(error: &Error) -> Self {
-        use Error::*;
-        match error {
-            InvalidSignature | SignatureLength(_) | ChecksumMismatch | WrongSize { .. } | WrongEntry(_) => {
-                Self::Changed
-            }
-            Added => Self::Added,
-            Removed => Self::Removed,
-            Unlisted | AmbiguousEntry(_) => Self::Unlisted,
-            UntrustedSigner { .. } | OnlyOwnSignature => Self::Untrusted,
-            NoPinnedKey { .. } => Self::Unpinned,
-            Revoked { .. } => Self::Revoked,
-            WrongName { .. } => Self::Name,
-            WrongComment { .. } => Self::Comment,
-            WrongTime { .. } | Retired { .. } => Self::Time,
-            TooFewSigners { .. } | SameKey | SameSigner => Self::Threshold,
-            InFile { cause, .. } | AtLine { cause, .. } => Self::of(cause),
-            Differs { differences, .. } => {
-                super::Difference::worst(differences).map_or(Self::Changed, |worst| Self::of(&differences[worst].cause))
-            }
-            Io(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Self::Missing,
-            Io(error) if error.kind() == ErrorKind::OutOfMemory => Self::Limit,
-            PastLimit(_) => Self::Limit,
-            Io(_) | SizeChanged | ContentChanged | PassphraseRequired | WrongPassphrase | Fault | Randomness(_) => {
-                Self::Unreadable
-            }
-            ChangedWhileSigning => Self::Unreadable,
-            Unwritable(_) => Self::Unwritable,
-            Signer(_) => Self::Signer,
-            ReservedMessage | UnknownAlgorithm(_) | Unsupported(_) | InvalidKey(_) | InvalidArgument(_) => {
-                Self::Malformed
-            }
-            Malformed(_) | WrongKind { .. } | NewerFormat(_) => Self::Malformed,
-        }
+        error.code()
     }
 
     /// Whether this means that verification ran and failed. Other codes mean that something prevented the
@@ -121,5 +89,76 @@ impl Code {
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.word())
+    }
+}
+
+/// A [`Code`], split where other code must tell its cases apart, for example to choose a hint.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cause {
+    InvalidSignature,
+    /// No trusted key makes raw signatures of this length.
+    SignatureLength,
+    WrongChecksum,
+    /// `found` is `None` for a stream that is longer than listed.
+    WrongSize {
+        found: Option<u64>,
+        listed: u64,
+    },
+    /// An entry has another type, or another target.
+    WrongEntry,
+    Added,
+    Removed,
+    /// A folder differs from its manifest.
+    Differs(Code),
+    Unlisted,
+    AmbiguousEntry,
+    Untrusted,
+    Unpinned,
+    Revoked,
+    WrongName,
+    WrongComment,
+    WrongTime,
+    TooFewSigners,
+    /// So few keys are trusted that no file could meet the threshold.
+    TooFewKeys,
+    Io(ErrorKind),
+    Unreadable,
+    WrongPassphrase,
+    Unwritable(ErrorKind),
+    Malformed,
+    /// A file has another kind of block than is needed.
+    WrongKind,
+    NewerFormat,
+    /// Another program's key is encrypted.
+    EncryptedKey,
+    /// A raw message starts like the message of a file signature.
+    ReservedMessage,
+    Limit,
+    Signer,
+}
+
+impl Cause {
+    pub(super) fn code(self) -> Code {
+        use Cause::*;
+        match self {
+            InvalidSignature | SignatureLength | WrongChecksum | WrongSize { .. } | WrongEntry => Code::Changed,
+            Added => Code::Added,
+            Removed => Code::Removed,
+            Differs(code) => code,
+            Unlisted | AmbiguousEntry => Code::Unlisted,
+            Untrusted => Code::Untrusted,
+            Unpinned => Code::Unpinned,
+            Revoked => Code::Revoked,
+            WrongName => Code::Name,
+            WrongComment => Code::Comment,
+            WrongTime => Code::Time,
+            TooFewSigners | TooFewKeys => Code::Threshold,
+            Io(ErrorKind::NotFound | ErrorKind::NotADirectory) => Code::Missing,
+            Io(ErrorKind::OutOfMemory) | Limit => Code::Limit,
+            Io(_) | Unreadable | WrongPassphrase => Code::Unreadable,
+            Unwritable(_) => Code::Unwritable,
+            Malformed | WrongKind | NewerFormat | EncryptedKey | ReservedMessage => Code::Malformed,
+            Signer => Code::Signer,
+        }
     }
 }

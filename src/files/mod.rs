@@ -10,8 +10,7 @@
 //! | Sign a file or folder | [`FileSigner::sign_path`] | [`PathSigner`] |
 //! | Sign with a key in a hardware token or a key service | [`FileSigner::external`] | |
 //!
-//! Most programs need only the types on this page. [`parts`] has digests, key files and unverified lists, and
-//! [`plumbing`] has the command's file handling. `docs/formats.md` describes the file formats.
+//! `docs/formats.md` describes the file formats.
 //!
 //! Content that is not on disk is signed and verified by its digest. A digest has no file name, so
 //! the policy must say which name to expect:
@@ -33,47 +32,25 @@
 //! # Ok::<(), qtesla::Error>(())
 //! ```
 
-mod disk;
+pub(crate) mod disk;
 pub(crate) mod folder;
 pub(crate) mod format;
-mod hashing;
+pub(crate) mod hashing;
 pub(crate) mod lists;
 pub(crate) mod sign;
+#[cfg(test)]
+mod tests;
 pub(crate) mod trust;
 pub(crate) mod verify;
-mod warning;
+pub(crate) mod warning;
 
 pub use folder::Folder;
-pub use format::Claims;
-#[doc(no_inline)]
-pub use parts::*;
-#[doc(no_inline)]
-pub use plumbing::*;
+pub use format::{Claims, SignatureFile};
+pub use hashing::{Digester, FileDigest};
+pub use lists::MAX_LIST_BYTES;
 pub use sign::{FileSigner, PathSigner, Signed};
-pub use trust::{Policy, TrustedKeys, Verified};
+pub use trust::{ExpectedName, Policy, TrustedKeys, Verified};
 pub use verify::{PathVerifier, Verdict, VerifiedEntry, VerifiedList};
-pub use warning::Warnings;
+pub use warning::{Warning, Warnings};
 
-/// The parts that signing and verifying are built from: digests, key and signature files, lists, and the
-/// details of a result.
-///
-/// Parsing a file here does not verify it. Each item is also available directly in [`files`](crate::files).
-pub mod parts {
-    pub use crate::error::Difference;
-    pub use crate::files::format::{MAX_FILE_BYTES, PublicKeyFile, SecretKeyFile, SignatureFile, Summary, inspect};
-    pub use crate::files::hashing::{Digester, FileDigest};
-    pub use crate::files::lists::{ChecksumEntry, ChecksumList, ListedFile, Listing, MAX_LIST_BYTES, Manifest, Merger};
-    pub use crate::files::trust::ExpectedName;
-    pub use crate::files::verify::VerifiedManifest;
-    pub use crate::files::warning::{Concern, Warning};
-}
-
-/// Low-level file handling: pipes and standard streams, atomic writes, progress, and work on many files.
-///
-/// You need this only to build a tool like the `qtesla` command. Each item is also available directly in
-/// [`files`](crate::files).
-pub mod plumbing {
-    pub use crate::files::disk::{Companion, Contents, FileStamp, Limit, Notice, Output, Place, Writer, pause_writing};
-    pub use crate::files::hashing::schedule::{Sharing, for_each_file};
-    pub use crate::files::hashing::{Progress, Progress as FolderProgress};
-}
+pub use crate::error::Difference;

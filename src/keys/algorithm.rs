@@ -44,7 +44,7 @@ impl Algorithm {
     /// signature covers the hybrid's name, so it cannot be split in this way.
     pub fn with_ed25519(self) -> Result<Self> {
         if !self.scheme().pairs_with_ed25519() {
-            return Err(Error::Unsupported(format!(
+            return Err(Error::malformed(format!(
                 "{self} cannot be combined with Ed25519, only the qTESLA and ML-DSA sets can"
             )));
         }
@@ -138,11 +138,11 @@ impl Algorithm {
         let fitting: Vec<_> =
             Self::all().filter(|&set| length(set) == Some(found)).map(|set| set.to_string()).collect();
         let hint = if fitting.is_empty() { String::new() } else { format!(", which matches {}", fitting.join(" or ")) };
-        Err(Error::InvalidKey(format!("a {what} for {self} has {expected} bytes, but this one has {found}{hint}")))
+        Err(Error::malformed(format!("a {what} for {self} has {expected} bytes, but this one has {found}{hint}")))
     }
 
     pub(super) fn no_packed_secret(self) -> Error {
-        Error::Unsupported(format!("{self} is a hybrid, which has no raw secret key"))
+        Error::malformed(format!("{self} is a hybrid, which has no raw secret key"))
     }
 }
 
@@ -171,10 +171,8 @@ impl FromStr for Algorithm {
     fn from_str(text: &str) -> Result<Self> {
         let typed = loosely(text);
         Self::all_with_hybrids().find(|algorithm| algorithm.spellings().contains(&typed)).ok_or_else(|| {
-            Error::UnknownAlgorithm(format!(
-                "unknown parameter set; the closest names are {}",
-                nearest(&typed).join(", ")
-            ))
+            Error::malformed("unknown parameter set")
+                .with_hint(format!("the closest names are {}", nearest(&typed).join(", ")))
         })
     }
 }

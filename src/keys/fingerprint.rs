@@ -35,7 +35,7 @@ impl FromStr for Fingerprint {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let wrong = |_| Error::InvalidArgument("a fingerprint must have exactly 64 hexadecimal digits".into());
+        let wrong = |_| Error::malformed("a fingerprint must have exactly 64 hexadecimal digits");
         hex::FromHex::from_hex(text.trim()).map(Self).map_err(wrong)
     }
 }

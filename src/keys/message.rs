@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::core::backend::Kernels;
 use crate::core::xof;
+use crate::error::Cause;
 use crate::{Algorithm, Error, Result};
 
 /// What the message of every file signature starts with, and no raw message may.
@@ -20,7 +21,7 @@ pub(crate) struct Message<'a> {
 impl<'a> Message<'a> {
     pub(super) fn raw(algorithm: Algorithm, kernels: Kernels, message: &'a [u8]) -> Result<Self> {
         match message.starts_with(FILE_SIGNATURE_PREFIX) {
-            true => Err(Error::ReservedMessage),
+            true => Err(reserved()),
             false => Ok(Self::any(algorithm, kernels, message)),
         }
     }
@@ -33,4 +34,10 @@ impl<'a> Message<'a> {
         });
         Self { for_scheme, whole }
     }
+}
+
+pub(super) fn reserved() -> Error {
+    let problem =
+        "a raw message may not start with \"qtesla file signature\" and a zero byte, a prefix reserved for files";
+    Error::new(Cause::ReservedMessage, problem)
 }

@@ -3,6 +3,7 @@
 use signature::rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
 
+use crate::error::Cause;
 use crate::{Error, Result};
 
 /// Where the 32 random bytes of a signature come from. TESLA-416 and TESLA-768 use none.
@@ -32,6 +33,7 @@ pub(crate) fn fresh_bytes<const N: usize>() -> Result<Zeroizing<[u8; N]>> {
 
 pub(crate) fn random_bytes<const N: usize, R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Zeroizing<[u8; N]>> {
     let mut bytes = Zeroizing::new([0; N]);
-    rng.try_fill_bytes(&mut *bytes).map_err(|error| Error::Randomness(error.to_string()))?;
+    rng.try_fill_bytes(&mut *bytes)
+        .map_err(|error| Error::new(Cause::Unreadable, format!("the system's random source failed: {error}")))?;
     Ok(bytes)
 }

@@ -56,7 +56,7 @@ impl SigningKey {
         if let Some(seed) = packed.first_chunk().filter(|_| algorithm.scheme().secret_is_seed()) {
             return Ok(Self::from_seed(algorithm, seed));
         }
-        let invalid = |flaw| Error::InvalidKey(format!("this is not a valid {algorithm} secret key: {flaw}"));
+        let invalid = |flaw| Error::malformed(format!("this is not a valid {algorithm} secret key: {flaw}"));
         let checked = leaving_no_trace(|| algorithm.scheme().public_key_of(&Engine::current(), packed));
         let (public, expansion) = checked.map_err(invalid)?;
         Ok(Self {

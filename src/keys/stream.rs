@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::{fmt, io};
 
+use super::message::reserved;
 use super::{FILE_SIGNATURE_PREFIX, Message};
 use crate::core::scheme::Streaming;
 use crate::core::xof::Sponge;
@@ -57,8 +58,8 @@ impl MessageStream {
             }
             Some(Streaming::InMemory) => Content::Kept(Arc::default()),
             None => {
-                let cause = format!("{algorithm} has no raw mode; use a qTESLA or ML-DSA key without Ed25519");
-                return Err(Error::Unsupported(cause));
+                let cause = format!("{algorithm} has no raw mode");
+                return Err(Error::malformed(cause).with_hint("use a qTESLA or ML-DSA key without Ed25519"));
             }
         };
         Ok(Self { algorithm, content, rest_of_prefix: Some(FILE_SIGNATURE_PREFIX) })
@@ -88,13 +89,14 @@ impl MessageStream {
 
     pub(super) fn finish(&self, algorithm: Algorithm) -> Result<Message<'_>> {
         if algorithm != self.algorithm {
-            return Err(Error::InvalidArgument(format!(
+            return Err(Error::malformed(format!(
                 "a stream for {} cannot be used with a key for {algorithm}",
                 self.algorithm
-            )));
+            ))
+            .with_hint("use a qTESLA or ML-DSA key without Ed25519"));
         }
         if self.rest_of_prefix == Some(&[]) {
-            return Err(Error::ReservedMessage);
+            return Err(reserved());
         }
         let for_scheme = match &self.content {
             Content::Hashed { sponge, digest_bytes } => {
@@ -117,7 +119,7 @@ impl MessageStream {
 impl io::Write for MessageStream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.update(bytes);
-        self.check_length().map(|()| bytes.len()).map_err(io::Error::other)
+        self.check_length().map(|()| bytes.len()).map_err(io::Error::from)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -23,7 +23,7 @@ impl VerifyingKey {
     pub fn from_bytes(algorithm: Algorithm, packed: &[u8]) -> Result<Self> {
         algorithm.check_key_length("public key", packed.len(), |set| Some(set.public_key_len()))?;
         let key = Self::trusting(algorithm, packed.to_vec());
-        let invalid = |flaw| Error::InvalidKey(format!("this is not a valid {algorithm} public key: {flaw}"));
+        let invalid = |flaw| Error::malformed(format!("this is not a valid {algorithm} public key: {flaw}"));
         let (lattice, ed25519) = key.halves();
         algorithm.scheme().check_public_key(&Engine::current(), lattice).map_err(invalid)?;
         if algorithm.is_hybrid() && !hybrid::is_valid_key(ed25519) {
@@ -169,12 +169,12 @@ fn verify_halves(
     verify_lattice: impl FnOnce(&[u8]) -> bool,
 ) -> Result<()> {
     if signature.len() != algorithm.signature_len() {
-        return Err(Error::InvalidSignature);
+        return Err(Error::invalid_signature());
     }
     let (lattice, ed25519) = signature.split_at(algorithm.scheme().sizes().signature);
     let valid =
         verify_lattice(lattice) && (!algorithm.is_hybrid() || hybrid::verify(ed25519_key, message.whole, ed25519));
-    valid.then_some(()).ok_or(Error::InvalidSignature)
+    valid.then_some(()).ok_or_else(Error::invalid_signature)
 }
 
 impl fmt::Debug for VerifyingKey {

@@ -1,6 +1,6 @@
-use qtesla::files::{FileSigner, SecretKeyFile};
+use qtesla::files::FileSigner;
 use qtesla::signature::{Keypair, SignatureEncoding, Signer, Verifier};
-use qtesla::{Backend, Engine, Error, MessageStream, Randomness, Signature, SigningKey, VerifyingKey, kex};
+use qtesla::{Backend, Code, Engine, Error, MessageStream, Randomness, Signature, SigningKey, VerifyingKey, kex};
 
 use crate::key;
 
@@ -24,7 +24,7 @@ fn each_half_of_a_hybrid_and_the_length_are_checked() {
     for bad in
         [flipped(0), flipped(1376), flipped(good.len() - 1), good[..1376].to_vec(), [&good[..], &[0]].concat(), vec![]]
     {
-        assert!(matches!(key.verifying_key().verify(b"", &bad.into()), Err(Error::InvalidSignature)));
+        assert_eq!(key.verifying_key().verify(b"", &bad.into()).unwrap_err().code(), Code::Changed);
     }
 }
 
@@ -39,7 +39,9 @@ fn reserved_message_is_refused_however_it_is_cut() {
         (b"qtesla file signature\x01", false),
         (b" qtesla file signature\0", false),
     ] {
-        let check = |error: Option<Error>| assert_eq!(matches!(error, Some(Error::ReservedMessage)), is_reserved);
+        let check = |error: Option<Error>| {
+            assert_eq!(error.is_some_and(|error| error.to_string().contains("reserved")), is_reserved)
+        };
         check(key.sign(message).err());
         check(key.verifying_key().verify(message, &signature).err());
         for piece in 1..=message.len() {
@@ -54,10 +56,15 @@ fn reserved_message_is_refused_however_it_is_cut() {
 #[test]
 fn stream_suits_only_its_own_algorithm() {
     for set in ["TESLA-416", "TESLA#-I", "p-I+Ed25519"] {
-        assert!(matches!(MessageStream::new(set.parse().unwrap()), Err(Error::Unsupported(_))));
+        assert!(MessageStream::new(set.parse().unwrap()).is_err_and(|error| error.code() == Code::Malformed));
     }
     let stream = || MessageStream::new("I".parse().unwrap()).unwrap();
-    assert!(matches!(key("p-I", 1).prepare().sign_stream(stream(), Randomness::Fresh), Err(Error::InvalidArgument(_))));
+    assert!(
+        key("p-I", 1)
+            .prepare()
+            .sign_stream(stream(), Randomness::Fresh)
+            .is_err_and(|error| error.code() == Code::Malformed)
+    );
     let verify = |signature| key("I", 1).verifying_key().prepare().verify_stream(stream(), &signature).is_ok();
     assert_eq!([b"".as_slice(), b"x"].map(|message| verify(key("I", 1).sign(message).unwrap())), [true, false]);
 }
@@ -73,14 +80,11 @@ fn packed_key_of_another_length_names_the_set_that_it_fits() {
 #[test]
 fn debug_output_shows_no_secret() {
     let key = key("p-I+Ed25519", 0xab);
-    let file = SecretKeyFile::parse(key.to_armor(None).unwrap()).unwrap();
+
     let (secret, offer) = kex::offer(kex::Algorithm::NewHope).unwrap();
     let shared = kex::accept(kex::Algorithm::NewHope, &offer).unwrap().0;
-    let shown = format!(
-        "{key:?} {:?} {:?} {file:?} {secret:?} {shared:?}",
-        key.prepare(),
-        FileSigner::new(&key, Randomness::Fresh)
-    );
+    let shown =
+        format!("{key:?} {:?} {:?}  {secret:?} {shared:?}", key.prepare(), FileSigner::new(&key, Randomness::Fresh));
     assert!(shown.len() < 600 && !shown.contains('[') && !shown.contains("abab"), "{shown}");
 }
 
@@ -115,8 +119,14 @@ fn key_exchange_agrees_and_refuses_other_lengths() {
     for algorithm in kex::Algorithm::all() {
         exchanges_agree(algorithm, 200);
         for length in [0, algorithm.offer_len() - 1, algorithm.answer_len() + 1] {
-            assert!(matches!(kex::accept(algorithm, &vec![0; length]), Err(Error::Malformed(_))));
-            assert!(matches!(kex::offer(algorithm).unwrap().0.finish(&vec![0; length]), Err(Error::Malformed(_))));
+            assert!(kex::accept(algorithm, &vec![0; length]).is_err_and(|error| error.code() == Code::Malformed));
+            assert!(
+                kex::offer(algorithm)
+                    .unwrap()
+                    .0
+                    .finish(&vec![0; length])
+                    .is_err_and(|error| error.code() == Code::Malformed)
+            );
         }
     }
 }

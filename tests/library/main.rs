@@ -1,14 +1,15 @@
 //! The public API, as a Rust program uses it.
 
 mod engine;
-#[cfg(unix)]
-mod folders;
+
 mod keys;
 mod ml_dsa;
+#[cfg(unix)]
+mod paths;
 mod properties;
 #[cfg(feature = "policy")]
 mod signers;
-mod threads;
+
 mod trust;
 #[cfg(feature = "policy")]
 mod updating;

@@ -9,7 +9,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use qtesla::files::{self, Claims, ExpectedName, FileDigest, FileSigner, Policy, SignatureFile, TrustedKeys};
+use qtesla::files::{Claims, ExpectedName, FileDigest, FileSigner, Policy, SignatureFile, TrustedKeys};
 use qtesla::{Algorithm, Backend, Engine, MessageStream, Randomness, SigningKey, VerifyingKey};
 
 /// Every set whose keys are quick to make, and two hybrids.
@@ -68,7 +68,9 @@ proptest! {
     fn signature_file_reads_back(key in keys(), claims in claims()) {
         let text = signed(&key, &claims);
         prop_assert!(verifies(&key, &text));
-        prop_assert_eq!(files::inspect(&text)?.remove(0).unverified_claims, Some(claims));
+        let trusted = TrustedKeys::from_armor(key.verifying_key().to_armor())?;
+        let verified = trusted.verify(&SignatureFile::parse(&text)?, &FileDigest::of_bytes(b""), &Policy::new(ExpectedName::Any))?;
+        prop_assert_eq!(verified[0].claims(), &claims);
         prop_assert_eq!(SignatureFile::parse(&text)?.to_armor(), text);
     }
 
@@ -90,11 +92,17 @@ proptest! {
 
     #[test]
     fn base64_with_spare_bits_set_is_refused(key in keys(), claims in claims()) {
-        for text in [signed(&key, &claims), key.to_armor(None)?.to_string(), key.verifying_key().to_armor()] {
+        type Read = fn(&[u8]) -> Option<qtesla::Error>;
+        let files: [(_, Read); 3] = [
+            (signed(&key, &claims), |text| SignatureFile::parse(text).err()),
+            (key.to_armor(None)?.to_string(), |text| SigningKey::from_armor(text, None).err()),
+            (key.verifying_key().to_armor(), |text| VerifyingKey::from_armor(text).err()),
+        ];
+        for (text, read) in files {
             let mut text = text.into_bytes();
             if let Some(padding) = text.iter().position(|&byte| byte == b'=') {
                 text[padding - 1] += 1;
-                prop_assert!(files::inspect(text).unwrap_err().to_string().contains("not valid base64"));
+                prop_assert!(read(&text).unwrap().to_string().contains("not valid base64"));
             }
         }
     }

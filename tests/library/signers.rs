@@ -8,7 +8,7 @@ use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use qtesla::files::{Claims, FileDigest, FileSigner, Policy, PublicKeyFile, SignatureFile, TrustedKeys};
+use qtesla::files::{Claims, FileDigest, FileSigner, Policy, SignatureFile, TrustedKeys};
 use qtesla::{Code, Randomness, SigningKey};
 
 use crate::key;
@@ -94,8 +94,8 @@ impl Case {
         trusted.revoke(self.revocations()).unwrap();
         for (key, pair) in self.keys.iter().zip(&*POOL) {
             let Some(signer) = key.signer else { continue };
-            let file = PublicKeyFile::parse(pair.verifying_key().to_armor()).unwrap();
-            trusted.add_signer(&signer.to_string(), file, key.until).unwrap();
+
+            trusted.add_signer(&signer.to_string(), file_of(pair), key.until).unwrap();
         }
         for signer in &self.required {
             trusted.require_signer(&signer.to_string()).unwrap();
@@ -158,8 +158,8 @@ proptest! {
     }
 }
 
-fn file_of(key: &SigningKey) -> PublicKeyFile {
-    PublicKeyFile::parse(key.verifying_key().to_armor()).unwrap()
+fn file_of(key: &SigningKey) -> String {
+    key.verifying_key().to_armor()
 }
 
 #[test]
@@ -173,8 +173,8 @@ fn another_form_of_a_signers_key_is_no_second_signer() {
     let signed = |key, time| FileSigner::new(key, Randomness::Fresh).sign(&digest, &Claims::at(time).unwrap()).unwrap();
     let both = signed(&plain, 7).merged_with(signed(&hybrid, 7)).unwrap();
     let two = Policy::default().with_threshold(2.try_into().unwrap());
-    assert_eq!(trusted.verify(&both, &digest, &two).unwrap_err().code(), "threshold");
-    assert_eq!(trusted.verify(&signed(&hybrid, 9), &digest, &Policy::default()).unwrap_err().code(), "time");
+    assert_eq!(trusted.verify(&both, &digest, &two).unwrap_err().code(), Code::Threshold);
+    assert_eq!(trusted.verify(&signed(&hybrid, 9), &digest, &Policy::default()).unwrap_err().code(), Code::Time);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use qtesla::files::{Claims, ExpectedName, FileDigest, FileSigner, Policy, SignatureFile, TrustedKeys, Verified};
-use qtesla::{Error, Randomness, Result, SigningKey};
+use qtesla::{Code, Randomness, Result, SigningKey};
 
 use crate::key;
 
@@ -32,9 +32,7 @@ fn each_name_rule_admits_exactly_its_signatures() {
     ] {
         let refusals = blocks.each_ref().map(|block| verdict(&trusting(&[&signer]), &[block], rule, 1).err());
         assert_eq!(refusals.each_ref().map(Option::is_none), admitted, "{rule:?}");
-        assert!(
-            refusals.iter().flatten().all(|error| matches!(error, Error::WrongName { .. }) && error.is_rejection())
-        );
+        assert!(refusals.iter().flatten().all(|error| error.code() == Code::Name && error.is_rejection()));
     }
 }
 
@@ -60,16 +58,20 @@ fn threshold_counts_distinct_trusted_keys_with_valid_signatures() {
         assert_eq!(signers, [&alice, &bob].map(|key| key.verifying_key().fingerprint()));
     }
     assert_eq!(with(1).unwrap()[0].algorithm(), alice.algorithm());
-    assert!(matches!(with(3), Err(Error::TooFewSigners { found: 2, needed: 3, .. })));
+    assert!(
+        with(3).is_err_and(|error| error.code() == Code::Threshold && error.to_string().contains("only 2 of the 3"))
+    );
 }
 
 #[test]
 fn failure_tells_a_stranger_from_a_bad_signature() {
     let (ours, stranger) = (key("I", 1), key("I", 2));
     let refusal = |block: String| verdict(&trusting(&[&ours]), &[&block], ExpectedName::OfFile(b"a"), 1).unwrap_err();
-    assert!(matches!(refusal(block(&ours, b"other", "other")), Error::InvalidSignature));
-    let Error::UntrustedSigner { signers, trusted, .. } = refusal(block(&stranger, b"", "a")) else { panic!() };
-    assert_eq!([signers, trusted], [&stranger, &ours].map(|key| vec![key.verifying_key().fingerprint()]));
+    assert_eq!(refusal(block(&ours, b"other", "other")).code(), Code::Changed);
+    let (error, [signer, trusted]) =
+        (refusal(block(&stranger, b"", "a")), [&stranger, &ours].map(|key| key.verifying_key().fingerprint()));
+    assert_eq!(error.code(), Code::Untrusted);
+    assert!(error.to_string().contains(&format!("signed by: {signer}; trusted: {trusted}")), "{error}");
 }
 
 #[test]
@@ -80,10 +82,10 @@ fn failure_is_that_of_the_signature_that_got_furthest() {
     let [revoked, forged, misnamed] = [block(&alice, b"", "a"), block(&bob, b"other", "a"), block(&carol, b"", "b")];
     let refusal = |blocks: &[&str]| verdict(&trusted, blocks, ExpectedName::OfFile(b"a"), 1).unwrap_err();
     for blocks in [[&*revoked, &forged], [&forged, &revoked]] {
-        assert!(matches!(refusal(&blocks), Error::InvalidSignature));
+        assert_eq!(refusal(&blocks).code(), Code::Changed);
     }
     for blocks in [[&*forged, &misnamed], [&misnamed, &forged]] {
-        assert!(matches!(refusal(&blocks), Error::WrongName { .. }));
+        assert_eq!(refusal(&blocks).code(), Code::Name);
     }
 }
 
@@ -92,7 +94,7 @@ fn each_way_to_add_a_key_trusts_it() {
     let [alice, bob] = [1, 2].map(|seed| key("I", seed).verifying_key().clone());
     let mut trusted = TrustedKeys::new();
     trusted.add(alice.clone());
-    trusted.add_armor_labelled(bob.to_armor(), "bob").unwrap();
+    trusted.add_armor(format!("# bob\n{}", bob.to_armor())).unwrap();
     assert!(trusted.keys().eq([&alice, &bob]));
     assert_eq!(trusted.name_of(bob.fingerprint()).label(), Some("bob"));
 }
@@ -114,7 +116,7 @@ fn pinning_keeps_only_the_pinned_keys() {
     let mut trusted = trusting(&[&alice, &bob]);
     trusted.pin(&[bob.verifying_key().fingerprint()]).unwrap();
     assert_eq!(trusted.keys().collect::<Vec<_>>(), [bob.verifying_key()]);
-    assert!(matches!(trusted.pin(&[alice.verifying_key().fingerprint()]), Err(Error::NoPinnedKey { .. })));
+    assert_eq!(trusted.pin(&[alice.verifying_key().fingerprint()]).unwrap_err().code(), Code::Unpinned);
     assert_eq!(trusted.keys().count(), 0);
 }
 
@@ -133,9 +135,9 @@ fn raw_signature_is_found_among_the_keys_of_its_length() {
     let (signature, trusted) = (signer.sign(b"content").unwrap(), trusting(&[&others[0], &others[1], &signer]));
     let expected = (signer.algorithm(), signer.verifying_key().fingerprint());
     assert_eq!(trusted.verify_raw(&signature, &b"content"[..]).unwrap(), expected);
-    assert!(matches!(trusted.verify_raw(&signature, &b"other"[..]), Err(Error::InvalidSignature)));
+    assert_eq!(trusted.verify_raw(&signature, &b"other"[..]).unwrap_err().code(), Code::Changed);
     let refusal = trusting(&[&others[2]]).verify_raw(&signature, &b"content"[..]).unwrap_err();
-    assert!(matches!(refusal, Error::SignatureLength(2848)) && refusal.is_rejection());
+    assert!(refusal.to_string().contains("2848 bytes") && refusal.is_rejection());
 }
 
 #[test]
@@ -153,7 +155,7 @@ fn external_signer_is_checked_and_not_asked_again_after_a_failure() {
     let sign = || signer.sign(&digest, &Claims::at(7).unwrap());
     let trusted = TrustedKeys::from_armor(public.to_armor()).unwrap();
     assert!(trusted.verify(&sign().unwrap(), &digest, &Policy::default()).is_ok());
-    assert_eq!([sign(), sign()].map(|failed| failed.unwrap_err().code()), ["signer"; 2]);
+    assert_eq!([sign(), sign()].map(|failed| failed.unwrap_err().code()), [Code::Signer; 2]);
     assert_eq!(CALLS.load(Ordering::Relaxed), 2);
 }
 
@@ -162,11 +164,9 @@ fn keys_that_are_added_together_keep_their_fingerprints_and_labels() {
     let sets = ["I", "p-III", "p-I+Ed25519", "ML-DSA-44", "TESLA#-I"];
     let keys: Vec<_> = (0..11).map(|i| key(sets[usize::from(i) % 5], i).verifying_key().clone()).collect();
     for engine in qtesla::Backend::all().filter_map(qtesla::Engine::new) {
-        let file = |(i, key): (usize, &qtesla::VerifyingKey)| {
-            qtesla::files::PublicKeyFile::parse(key.to_armor()).unwrap().with_label(&i.to_string())
-        };
+        let file = |(i, key): (usize, &qtesla::VerifyingKey)| format!("# {i}\n{}", key.to_armor());
         let mut trusted = TrustedKeys::new();
-        engine.run(|| trusted.add_files(keys.iter().chain(&keys).enumerate().map(file)));
+        engine.run(|| trusted.add_armor(String::from_iter(keys.iter().chain(&keys).enumerate().map(file)))).unwrap();
         assert!(trusted.keys().eq(&keys));
         assert!(
             keys.iter().enumerate().all(|(i, key)| trusted.name_of(key.fingerprint()).label() == Some(&i.to_string()))

@@ -66,10 +66,10 @@ fn download_is_checked_from_a_reader_or_a_digest() {
     let verify = |name| trusted.verify_manifest(name, &manifest, &signatures, &Policy::default());
     let error = verify("other.manifest").unwrap_err();
     assert_eq!(Code::of(&error), Code::Name);
-    assert!(error.to_string().ends_with(&error.source().unwrap().to_string()));
+    assert!(error.source().is_none() && error.to_string().starts_with("other.manifest: signed under the name"));
 
     let release = verify("dist.manifest").unwrap();
-    assert_eq!(release.entry("app").unwrap_err().code(), "unlisted");
+    assert_eq!(release.entry("app").unwrap_err().code(), Code::Unlisted);
     let entry = release.entry("linux/app").unwrap();
     assert_eq!(entry.size(), Some(15));
     for content in ["the new program", "the bad program", "the new progra", "the new program."] {
@@ -79,7 +79,7 @@ fn download_is_checked_from_a_reader_or_a_digest() {
         assert_eq!(verdicts.map(|verdict| verdict.is_ok()), [content == "the new program"; 2], "{content}");
     }
     let mut copy = Vec::new();
-    assert_eq!(entry.check_and_copy(io::repeat(0), &mut copy).unwrap_err().code(), "changed");
+    assert_eq!(entry.check_and_copy(io::repeat(0), &mut copy).unwrap_err().code(), Code::Changed);
     assert_eq!(copy.len(), 16, "an endless download is cut off");
-    assert_eq!(entry.check_and_copy(&b"the new program"[..], &mut [0; 3][..]).unwrap_err().code(), "unwritable");
+    assert_eq!(entry.check_and_copy(&b"the new program"[..], &mut [0; 3][..]).unwrap_err().code(), Code::Unwritable);
 }

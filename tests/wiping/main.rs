@@ -9,7 +9,7 @@ use std::sync::Mutex;
 
 use base64::Engine as _;
 use cshake::digest::{CustomizedInit, ExtendableOutput, Update};
-use qtesla::files::{Claims, FileDigest, FileSigner, SecretKeyFile};
+use qtesla::files::{Claims, FileDigest, FileSigner};
 use qtesla::{Algorithm, Engine, Randomness, SigningKey, kex};
 
 type Pattern = [u8; 24];
@@ -33,7 +33,7 @@ fn keys_are_wiped(set: &str, protected: bool) {
     signer.sign(&FileDigest::of_bytes(b""), &Claims::at(0).unwrap()).unwrap();
 
     let text = key.to_armor(None).unwrap();
-    let loaded = SecretKeyFile::parse(&text).unwrap().unlock(None).unwrap();
+    let loaded = SigningKey::from_armor(&text, None).unwrap();
     if protected {
         SigningKey::from_armor(key.to_armor(Some("x")).unwrap(), Some("x")).unwrap();
     }

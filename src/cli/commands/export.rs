@@ -1,9 +1,6 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use qtesla::files::{self, Limit, Output, SecretKeyFile, Summary};
-use qtesla::internal::to_pem;
-use qtesla::{Kind, VerifyingKey, Zeroizing};
 
 use crate::cli::context::Context;
 use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
@@ -12,6 +9,10 @@ use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::secrets::key_format::{Format, hex_line};
 use crate::cli::secrets::secret_key;
 use crate::cli::terminal::warnings;
+use crate::files::disk::{Limit, Output};
+use crate::files::format::to_pem;
+use crate::files::format::{SecretKeyFile, Summary};
+use crate::{Kind, VerifyingKey, Zeroizing};
 
 /// Convert a key into a format that other programs read
 ///
@@ -41,8 +42,9 @@ impl Export {
         let text = place(&self.file).read(Limit::KEY_OR_SIGNATURE)?;
         let writer = writer(context.passphrase_file.iter().chain([&self.file]));
         let as_der = matches!(self.format, Format::Der | Format::Pem);
-        let is_secret = Self::is_secret(&FileKind::PublicKey.explain(&self.file, &text, files::inspect(&text))?)
-            .about(&self.file)?;
+        let is_secret =
+            Self::is_secret(&FileKind::PublicKey.explain(&self.file, &text, crate::files::format::inspect(&text))?)
+                .about(&self.file)?;
         let (output, bytes) = if is_secret {
             let key = secret_key::unlock(context, &SecretKeyFile::parse(&text).about(&self.file)?, &self.file)?;
             (Output::secret(place(&self.output)), if as_der { key.to_der() } else { key.to_bytes() })

@@ -1,8 +1,6 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use qtesla::internal::{Container, Form, from_base64, from_hex};
-use qtesla::{Algorithm, Error, SigningKey, VerifyingKey};
 
 use super::key_pair::KeyPairFiles;
 use crate::cli::context::Context;
@@ -11,6 +9,10 @@ use crate::cli::disk::paths::writer;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::secrets::key_format::Format;
 use crate::cli::secrets::{passphrase, secret_key};
+use crate::encoding::form::{Form, from_base64, from_hex};
+use crate::error::Cause;
+use crate::files::format::Container;
+use crate::{Algorithm, SigningKey, VerifyingKey};
 
 /// Convert another program's key into qtesla key files
 ///
@@ -121,7 +123,7 @@ impl Import {
 
     fn decode(&self, der: &[u8]) -> Outcome<Key> {
         let (algorithm, key) = match SigningKey::from_der(der) {
-            Err(Error::WrongKind { .. }) => {
+            Err(error) if error.cause() == Cause::WrongKind => {
                 VerifyingKey::from_der(der).map(|key| (key.algorithm(), Key::Public(key)))?
             }
             secret => secret.map(|key| (key.algorithm(), Key::Secret(key)))?,

@@ -1,8 +1,6 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use qtesla::files::Output;
-use qtesla::kex::{self, Algorithm, Secret};
 
 use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::disk::paths::{NO_INPUTS, place, writer};
@@ -10,6 +8,8 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::secrets::key_format::hex_line;
 use crate::cli::secrets::secret_key;
 use crate::cli::terminal::{print, warnings};
+use crate::files::disk::Output;
+use crate::kex::{self, Algorithm, Secret};
 
 /// Agree on a shared key with NewHope or JarJar
 ///

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use qtesla::files::{Output, Writer};
-use qtesla::{SigningKey, VerifyingKey};
-
 use crate::cli::context::Context;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::secrets::passphrase::{self, Passphrase};
-use crate::cli::terminal::text::Shown;
 use crate::cli::terminal::{print, progress, warnings};
+use crate::encoding::text::Shown;
+use crate::files::disk::{Output, Writer};
+use crate::{SigningKey, VerifyingKey};
 
 pub struct KeyPairFiles {
     secret: PathBuf,

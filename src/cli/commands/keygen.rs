@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use qtesla::{Algorithm, SigningKey, Status};
 
 use super::key_pair::KeyPairFiles;
 use crate::cli::context::Context;
@@ -9,6 +8,7 @@ use crate::cli::disk::paths::writer;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::secrets::{passphrase, secret_key};
 use crate::cli::terminal::{print, progress};
+use crate::{Algorithm, SigningKey, Status};
 
 /// Generate a key pair, and print its fingerprint
 ///

@@ -1,16 +1,20 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use qtesla::Code;
-use qtesla::files::{Merger, Place, Progress, Warnings};
 
+use crate::Code;
 use crate::cli::context::Context;
 use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::disk::paths::{self, NO_INPUTS, place};
 use crate::cli::disk::selection::Selection;
 use crate::cli::failure::{About, Failure, Outcome};
-use crate::cli::terminal::text::{self, Shown};
+use crate::cli::terminal::text;
 use crate::cli::terminal::{print, progress, warnings};
+use crate::encoding::text::Shown;
+use crate::files::Warnings;
+use crate::files::disk::Place;
+use crate::files::hashing::Progress;
+use crate::files::lists::Merger;
 
 /// Create an unsigned manifest of a folder, or merge manifests
 ///
@@ -82,7 +86,7 @@ impl List {
         self.paths.iter().try_for_each(|path| check_is_not(output, &place(path)).about(path))?;
         let mut merger = Merger::new();
         for path in &self.paths {
-            let part = qtesla::internal::read_part(&place(path))
+            let part = crate::files::lists::Manifest::read_part(&place(path))
                 .map_err(|error| FileKind::Manifest.mix_up(path, &FileKind::all_at(path)).unwrap_or(error.into()))?;
             if !self.quiet {
                 print::note(format_args!("{}: {}", Shown(path.as_path()), text::entries(part.paths().len())));

@@ -1,15 +1,16 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use qtesla::Zeroizing;
-use qtesla::files::{Output, SecretKeyFile};
 
+use crate::Zeroizing;
 use crate::cli::context::Context;
 use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::disk::paths;
 use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::secrets::{passphrase, secret_key};
 use crate::cli::terminal::{progress, warnings};
+use crate::files::disk::Output;
+use crate::files::format::SecretKeyFile;
 
 /// Set, change or remove a secret key's passphrase
 ///

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use qtesla::files::Output;
 
 use crate::cli::context::Context;
 use crate::cli::disk::paths::{place, writer};
 use crate::cli::failure::Outcome;
 use crate::cli::secrets::secret_key::KeyOption;
+use crate::files::disk::Output;
 
 /// Print the public key of a secret key
 #[derive(Args)]

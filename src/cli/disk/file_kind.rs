@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use qtesla::files::Limit;
-use qtesla::internal::Container;
-pub use qtesla::internal::FileKind;
-use qtesla::internal::FileKind::*;
-
 use super::paths::place;
 use crate::cli::failure::{About, Failure, Outcome};
-use crate::cli::terminal::text::Shown;
+use crate::encoding::text::Shown;
+use crate::files::disk::Limit;
+use crate::files::format::Container;
+pub(crate) use crate::files::format::FileKind;
+use crate::files::format::FileKind::*;
 
 const EXCHANGE: Limit = Limit::new(1 << 16, "a file of a key exchange");
 

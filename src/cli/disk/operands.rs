@@ -6,11 +6,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use qtesla::files::{Companion, Place};
-
 use super::paths::place;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::terminal::text::Shown;
+use crate::encoding::text::Shown;
+use crate::files::disk::{Companion, Place};
 
 #[derive(Clone)]
 pub struct Operand {

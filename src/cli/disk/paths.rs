@@ -3,11 +3,11 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use qtesla::files::{Claims, Notice, Place, Writer};
-
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::terminal::text::Shown;
 use crate::cli::terminal::{print, progress};
+use crate::encoding::text::Shown;
+use crate::files::Claims;
+use crate::files::disk::{Notice, Place, Writer};
 
 /// What the user names may be a pipe, and `-` is standard input or output.
 pub fn place(path: impl AsRef<Path>) -> Place {

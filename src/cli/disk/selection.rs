@@ -4,10 +4,11 @@ use std::path::Path;
 
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
-use qtesla::files::{Folder, Place};
-use qtesla::internal::patterns::{self, Pattern};
 
 use crate::cli::terminal::print;
+use crate::files::Folder;
+use crate::files::disk::Place;
+use crate::files::folder::patterns::{self, Pattern};
 
 #[derive(Args)]
 pub struct Selection {

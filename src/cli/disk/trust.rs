@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use qtesla::files::TrustedKeys;
-use qtesla::internal::{FileKind, LoadError, Source, TrustSettings};
-
 use super::file_kind::ExpectedKind;
 use super::paths::place;
-use crate::cli::failure::{self, Failure, Outcome};
-use crate::cli::terminal::text::Shown;
+use crate::cli::failure::{Failure, Outcome};
 use crate::cli::terminal::warnings;
+use crate::encoding::text::Shown;
+use crate::files::TrustedKeys;
+use crate::files::format::FileKind;
+use crate::files::trust::settings::{LoadError, Source, TrustSettings};
 
 pub fn sources(paths: &[PathBuf]) -> Vec<Source> {
     paths.iter().map(|path| place(path).into()).collect()
@@ -38,7 +38,7 @@ pub fn load(settings: &TrustSettings, policy: Option<&Path>) -> Outcome<TrustedK
 
 fn explained(LoadError { error, kinds, .. }: &LoadError) -> Failure {
     let failure = Failure::from(error);
-    let (Some((path, _)), Some((needed, found))) = (failure::parts(error), kinds) else { return failure };
+    let (Some(path), Some((needed, found))) = (error.path(), kinds) else { return failure };
     match (needed, found.first()) {
         (FileKind::Revocations, Some(found)) => failure.with_hint(format_args!(
             "{}, but this list needs fingerprints, which qtesla inspect shows",

@@ -1,7 +1,7 @@
 //! The forms in which other programs take and give keys.
 
+use crate::Zeroizing;
 use clap::ValueEnum;
-use qtesla::Zeroizing;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {

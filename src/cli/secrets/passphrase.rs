@@ -4,15 +4,14 @@ use std::env::{self, VarError};
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use qtesla::files::Limit;
-use qtesla::{Code, Zeroizing};
-
 use crate::cli::context::Context;
 use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::disk::paths::place;
 use crate::cli::failure::{About, Failure, Outcome};
-use crate::cli::terminal::text::Shown;
 use crate::cli::terminal::{print, prompt};
+use crate::encoding::text::Shown;
+use crate::files::disk::Limit;
+use crate::{Code, Zeroizing};
 
 pub type Passphrase = Zeroizing<String>;
 

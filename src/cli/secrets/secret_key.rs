@@ -4,14 +4,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use qtesla::files::SecretKeyFile;
-use qtesla::{Error, SigningKey, Zeroizing};
 
 use super::passphrase;
 use crate::cli::context::Context;
 use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::terminal::progress;
+use crate::files::format::{SecretKeyFile, wrong_passphrase};
+use crate::{SigningKey, Zeroizing};
 
 pub(super) const VARIABLE: &str = "QTESLA_SECRET_KEY";
 /// `-BEGIN QTESLA`, at each of the three offsets that base64 tells apart.
@@ -81,11 +81,11 @@ pub fn unlock(context: &Context, file: &SecretKeyFile, name: &Path) -> Outcome<S
     let candidates = passphrase::candidates_for(context, name)?;
     for candidate in &candidates {
         match open(Some(candidate)) {
-            Err(Error::WrongPassphrase) => {}
+            Err(error) if error.is_wrong_passphrase() => {}
             other => return other.about(name),
         }
     }
-    Err(Error::WrongPassphrase).about(name).map_err(|failure| passphrase::explain_wrong(context, failure, &candidates))
+    Err(wrong_passphrase()).about(name).map_err(|failure| passphrase::explain_wrong(context, failure, &candidates))
 }
 
 /// To be called before a secret is read or made, so that a crash cannot put it on disk.
@@ -98,7 +98,7 @@ pub fn forbid_core_dumps() -> Outcome {
         #[cfg(target_os = "linux")]
         let forbidden = forbidden.and_then(|()| process::set_dumpable_behavior(process::DumpableBehavior::NotDumpable));
         forbidden.map_err(|error| {
-            Failure::new(qtesla::Code::Unreadable, format_args!("core dumps cannot be turned off: {error}"))
+            Failure::new(crate::Code::Unreadable, format_args!("core dumps cannot be turned off: {error}"))
         })?;
     }
     Ok(())

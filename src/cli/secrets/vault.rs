@@ -3,14 +3,13 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use qtesla::files::FileSigner;
-use qtesla::{VerifyingKey, Zeroizing};
-
 use super::{passphrase, secret_key};
 use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::terminal::child::{self, OutputSize};
 use crate::cli::terminal::progress;
+use crate::files::FileSigner;
+use crate::{VerifyingKey, Zeroizing};
 
 const MESSAGE: &str = "QTESLA_MESSAGE";
 /// Room for any signature in any encoding, so that the encoding can be named.

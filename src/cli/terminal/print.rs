@@ -3,10 +3,9 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
-use qtesla::Code;
-
 use super::progress;
 use super::text::escaped;
+use crate::Code;
 use crate::cli::failure::{Failure, Outcome, Status};
 
 /// Writes bytes to standard output as they are.

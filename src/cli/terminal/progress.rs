@@ -6,8 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use crate::files::hashing::Progress;
 use indicatif::{HumanBytes, ProgressBar, ProgressDrawTarget, ProgressStyle};
-use qtesla::files::Progress;
 
 /// The bar of the work under way. It is taken away when the terminal is needed for longer than a line.
 static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);

@@ -4,7 +4,7 @@
 pub use unix::{ask, with_echo};
 
 #[cfg(not(unix))]
-pub fn ask(prompt: &str) -> std::io::Result<qtesla::Zeroizing<Vec<u8>>> {
+pub fn ask(prompt: &str) -> std::io::Result<crate::Zeroizing<Vec<u8>>> {
     Ok(rpassword::prompt_password(prompt)?.into_bytes().into())
 }
 
@@ -16,8 +16,8 @@ mod unix {
     use std::io::{self, Read, Write};
     use std::sync::{Mutex, MutexGuard, PoisonError};
 
+    use crate::Zeroizing;
     use nix::sys::signal::{SigSet, Signal};
-    use qtesla::Zeroizing;
     use rustix::termios::{self, InputModes, LocalModes, OptionalActions, Termios};
 
     /// Linux cuts a longer line short, and does not say so.

@@ -55,7 +55,7 @@ fn watched() -> SigSet {
 fn pass_signals_on() {
     while let Some(received) = RawSignal::next_of(&watched()) {
         let _arrived = ARRIVED.lock();
-        let _no_work = qtesla::files::pause_writing();
+        let _no_work = crate::files::disk::pause_writing();
         let for_child = Signal::try_from(received.0).unwrap_or(Signal::SIGTERM);
         let _no_child = received.ends_process().then(|| super::child::end_with(for_child));
         super::prompt::with_echo(|| received.deliver());

@@ -1,11 +1,10 @@
 //! Making text to print, so that no name or comment can forge a line.
 
-use std::fmt::{self, Display};
-use std::path::Path;
+use std::fmt::Display;
 
-use jiff::{SignedDuration, civil};
-use qtesla::files::Claims;
-use qtesla::internal::is_obeyed_by_terminals;
+use crate::encoding::text::date;
+use crate::files::Claims;
+use crate::files::lists::is_obeyed_by_terminals;
 use serde::Serialize;
 
 fn escape(text: &str, replacement: impl Fn(char) -> String) -> String {
@@ -25,29 +24,8 @@ pub fn json(value: &impl Serialize) -> String {
     escape(&text, |c| format!("\\u{:04x}", u32::from(c)))
 }
 
-/// Seconds since 1970, in the form of RFC 3339.
-pub fn time(seconds: u64) -> String {
-    // Civil time, because jiff's timestamps end a day before ours do.
-    format!("{}Z", civil::date(1970, 1, 1).at(0, 0, 0, 0).saturating_add(SignedDuration::from_secs(seconds as i64)))
-}
-
 pub fn entries(count: usize) -> String {
     if count == 1 { "1 entry".into() } else { format!("{count} entries") }
-}
-
-/// A path or a name, with `\xNN` for bytes that are not UTF-8.
-pub struct Shown<'a, T: ?Sized>(pub &'a T);
-
-impl Display for Shown<'_, [u8]> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.utf8_chunks().try_for_each(|chunk| write!(f, "{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
-    }
-}
-
-impl Display for Shown<'_, Path> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Shown(self.0.as_os_str().as_encoded_bytes()).fmt(f)
-    }
 }
 
 /// A signature's claims, as JSON shows them.
@@ -61,7 +39,7 @@ pub struct ClaimsRecord {
 impl From<&Claims> for ClaimsRecord {
     fn from(claims: &Claims) -> Self {
         Self {
-            time: Some(time(claims.time())),
+            time: Some(date(claims.time())),
             name: claims.name().map(|name| String::from_utf8_lossy(name).into_owned()),
             comment: claims.comment().map(String::from),
         }

@@ -1,7 +1,8 @@
 //! Printing warnings, each with a hint about the option that helps.
 
-use qtesla::files::{Concern, Warning, Warnings};
-use qtesla::{Algorithm, Status};
+use crate::files::warning::Concern;
+use crate::files::{Warning, Warnings};
+use crate::{Algorithm, Status};
 
 use super::print;
 

@@ -220,7 +220,7 @@ impl Read for Input {
         if let Some((file, stamp)) = self.regular_file()
             && (length == 0 || self.bytes_read > stamp.size())
         {
-            stamp.check(file, self.bytes_read).map_err(io::Error::other)?;
+            stamp.check(file, self.bytes_read).map_err(io::Error::from)?;
         }
         Ok(length)
     }

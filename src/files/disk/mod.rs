@@ -18,4 +18,4 @@ pub(super) use output::{Body, Transaction, is_temporary_of, remove_leftovers};
 pub use output::{Notice, Output, Writer, pause_writing};
 pub use place::{Companion, Place};
 pub(super) use shares::Share;
-pub use stamp::FileStamp;
+pub(crate) use stamp::{FileStamp, changed_while_read};

@@ -58,8 +58,8 @@ impl Companion {
     /// The place that was `given`, or else the usual one for `path`.
     pub(crate) fn place(self, given: Option<&Place>, path: &Path) -> crate::Result<Place> {
         let nameless = || {
-            crate::Error::InvalidArgument(
-                "this path does not end in a name, so its signature or manifest has no default location".into(),
+            crate::Error::malformed(
+                "this path does not end in a name, so its signature or manifest has no default location",
             )
             .in_file(path)
         };

@@ -3,6 +3,7 @@
 use std::fs::{File, Metadata};
 use std::time::SystemTime;
 
+use crate::error::Cause;
 use crate::{Error, Result};
 
 /// The size and timestamps of a regular file, recorded before it is read, to detect a change during the
@@ -38,7 +39,7 @@ impl FileStamp {
         let now = file.metadata()?;
         self.check_size_and_time(&now, bytes_read)?;
         let has_same_attributes = || self.attributes.is_none_or(|before| before == hash_of_attributes(file));
-        if was_backdated(&self.metadata, &now) && has_same_attributes() { Err(Error::ContentChanged) } else { Ok(()) }
+        if was_backdated(&self.metadata, &now) && has_same_attributes() { Err(changed_while_read()) } else { Ok(()) }
     }
 
     /// Whether both are of one file, to which nothing at all happened in between.
@@ -52,16 +53,20 @@ impl FileStamp {
         let before = &self.metadata;
         let modified = |metadata: &Metadata| metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
         if now.len() != before.len() {
-            Err(Error::SizeChanged)
+            Err(Error::new(Cause::Unreadable, "the file's size changed while it was being read"))
         } else if modified(now) != modified(before) {
-            Err(Error::ContentChanged)
+            Err(changed_while_read())
         } else if bytes_read != before.len() {
-            let cause = "the file's reported size is wrong, as happens in /proc; pipe it through cat";
-            Err(Error::Unsupported(cause.into()))
+            let cause = "the file's reported size is wrong, as happens in /proc";
+            Err(Error::malformed(cause).with_hint("pipe it through cat"))
         } else {
             Ok(())
         }
     }
+}
+
+pub(crate) fn changed_while_read() -> Error {
+    Error::new(Cause::Unreadable, "the file was changed while it was being read")
 }
 
 #[cfg(unix)]

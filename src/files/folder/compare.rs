@@ -8,11 +8,12 @@ use walkdir::cursor::Dir;
 use super::Folder;
 use super::opener::Opener;
 use super::walk::{Found, State};
-use crate::error::Difference;
+use crate::error::{Cause, Difference};
 use crate::files::disk::paths;
 use crate::files::hashing::FileDigest;
 use crate::files::lists::hints;
 use crate::files::lists::manifest::{Content, Manifest};
+use crate::files::lists::mismatch;
 use crate::files::warning::{Concern, Warnings};
 use crate::{Error, Result};
 
@@ -41,7 +42,7 @@ pub(super) fn differences(
             next = position + 1;
         }
         let listed = position.map(|position| &manifest.entries[position].content);
-        differences.extend(objection(state, listed).map(|cause| Difference { path, cause, hint: None }));
+        differences.extend(objection(state, listed).map(|cause| Difference { path, cause }));
     }
 
     let root = Dir::open(folder.root)?;
@@ -50,7 +51,8 @@ pub(super) fn differences(
         if folder.ignores_missing && opener.is_absent(&paths::from_bytes(path), folder.follows_links) {
             warnings.add(Concern::Missing, folder.shown(path));
         } else {
-            differences.push(Difference { path: path.into(), cause: Error::Removed, hint: None });
+            let cause = Error::new(Cause::Removed, "in the manifest, but missing (removed after signing)");
+            differences.push(Difference { path: path.into(), cause });
         }
     }
     if folder.ignores_missing && differences.is_empty() && !has_checked_a_file {
@@ -63,22 +65,27 @@ pub(super) fn differences(
     }
 
     differences.sort_by(|a, b| a.path.cmp(&b.path));
-    explain_names(&mut differences);
-    differences.iter_mut().for_each(|difference| explain_size(folder, difference, manifest, &mut opener));
-    Ok(differences)
+    let mut hints = hints_on_names(&differences);
+    let explained = |(position, Difference { path, cause }): (usize, Difference)| {
+        let cause = cause.explained(|cause| {
+            hints.remove(&position).or_else(|| hint_on_size(folder, &path, cause, manifest, &mut opener))
+        });
+        Difference { path, cause }
+    };
+    Ok(differences.into_iter().enumerate().map(explained).collect())
 }
 
 fn objection(state: State, listed: Option<&Content>) -> Option<Error> {
     let (found, listed) = match (state, listed) {
         (State::Known(content), Some(listed)) if content == *listed => return None,
-        (State::Failed(cause), _) => return Some(*cause),
-        (_, None) => return Some(Error::Added),
-        (State::Known(Content::File { .. }), Some(Content::File { .. })) => return Some(Error::ChecksumMismatch),
+        (State::Failed(cause), _) => return Some(cause),
+        (_, None) => return Some(Error::new(Cause::Added, "not in the manifest (added after signing)")),
+        (State::Known(Content::File { .. }), Some(Content::File { .. })) => return Some(mismatch::of_content()),
         (State::Known(content), Some(listed)) => (described(&content), listed),
         (State::Other(what), Some(listed)) => (what.into(), listed),
         (State::Pending { .. } | State::Deferred { .. }, _) => unreachable!("no file is left pending"),
     };
-    Some(Error::WrongEntry(format!("this is {found}, but the manifest lists {}", described(listed))))
+    Some(Error::new(Cause::WrongEntry, format!("this is {found}, but the manifest lists {}", described(listed))))
 }
 
 fn described(content: &Content) -> String {
@@ -88,35 +95,42 @@ fn described(content: &Content) -> String {
     }
 }
 
-/// Finds each added entry that is a removed one in another spelling.
-fn explain_names(differences: &mut [Difference]) {
-    let with = |is_wanted: fn(&Error) -> bool| {
-        let wanted = differences.iter().enumerate().filter(move |(_, difference)| is_wanted(&difference.cause));
+/// For each added entry that is a removed one in another spelling, a hint for the positions of both.
+fn hints_on_names(differences: &[Difference]) -> HashMap<usize, String> {
+    let with = |wanted: Cause| {
+        let wanted = differences.iter().enumerate().filter(move |(_, it)| it.cause.cause() == wanted);
         wanted.map(|(position, difference)| (hints::folded(&difference.path), position))
     };
-    let removed: HashMap<_, _> = with(|cause| matches!(cause, Error::Removed)).collect();
-    let added = with(|cause| matches!(cause, Error::Added));
-    let twins: Vec<_> = added.filter_map(|(folded, added)| Some((added, *removed.get(&folded)?))).collect();
-    for (added, removed) in twins {
-        let hint = hints::in_names(&differences[removed].path, &differences[added].path);
-        (differences[added].hint, differences[removed].hint) = (hint.clone(), hint);
+    let (all_removed, mut found): (HashMap<_, _>, _) = (with(Cause::Removed).collect(), HashMap::new());
+    for (folded, added) in with(Cause::Added) {
+        if let Some(&removed) = all_removed.get(&folded)
+            && let Some(hint) = hints::in_names(&differences[removed].path, &differences[added].path)
+        {
+            found.extend([(added, hint.clone()), (removed, hint)]);
+        }
     }
+    found
 }
 
-fn explain_size(folder: &Folder, difference: &mut Difference, manifest: &Manifest, opener: &mut Opener) {
-    let Error::WrongSize { found: Some(found), listed } = difference.cause else { return };
+fn hint_on_size(
+    folder: &Folder,
+    path: &[u8],
+    error: &Error,
+    manifest: &Manifest,
+    opener: &mut Opener,
+) -> Option<String> {
+    let Cause::WrongSize { found: Some(found), listed } = error.cause() else { return None };
     // Other line ends at most double a size, or halve it. A Git LFS pointer is short.
     let may_be_explained =
         found < 1024 || (found.abs_diff(listed) <= found.min(listed) && hints::TEXT.check(found).is_ok());
     // Through a link, no more may be read than the listed size.
     if !may_be_explained || (folder.follows_links && found > listed) {
-        return;
+        return None;
     }
-    let (opened, mut content) = (opener.open(&paths::from_bytes(&difference.path), Some(found)), Vec::new());
-    if opened.is_ok_and(|(file, _)| file.take(found).read_to_end(&mut content).is_ok()) {
-        difference.hint = hints::in_content(&content, |original| {
-            let fitting = Content::File { size: original.len() as u64, digest: FileDigest::of_bytes(original) };
-            manifest.content_of(&difference.path) == Some(&fitting)
-        });
-    }
+    let ((file, _), mut content) = (opener.open(&paths::from_bytes(path), Some(found)).ok()?, Vec::new());
+    file.take(found).read_to_end(&mut content).ok()?;
+    hints::in_content(&content, |original| {
+        let fitting = Content::File { size: original.len() as u64, digest: FileDigest::of_bytes(original) };
+        manifest.content_of(path) == Some(&fitting)
+    })
 }

@@ -4,8 +4,8 @@ mod advice;
 mod compare;
 mod hash;
 mod opener;
-#[cfg(feature = "unstable-patterns")]
-pub mod patterns;
+#[cfg(any(feature = "cli", feature = "fuzzing"))]
+pub(crate) mod patterns;
 mod scan;
 mod walk;
 
@@ -80,7 +80,7 @@ impl<'a> Folder<'a> {
         }
     }
 
-    /// Uses the manifest at `place` instead of the [default one](Self::manifest_path). It may be inside the
+    /// Uses the manifest at `place` instead of `FOLDER.manifest`. It may be inside the
     /// folder.
     #[must_use]
     pub fn with_manifest(self, place: impl Into<Place>) -> Self {
@@ -132,12 +132,6 @@ impl<'a> Folder<'a> {
         entry.as_deref().and_then(Path::parent).zip(root.ok()).is_some_and(|(parent, root)| parent.starts_with(root))
     }
 
-    /// The default location of the manifest: `dist.manifest` for `dist`. Returns `None` if the folder's
-    /// path has no name, like `.`.
-    pub fn manifest_path(&self) -> Option<PathBuf> {
-        Companion::Manifest.of(self.root).map(|place| place.path().into())
-    }
-
     /// Creates an unsigned manifest of the folder. Fails if the folder is empty, or contains anything other
     /// than readable files, symlinks and folders.
     pub fn manifest(&self) -> Result<Manifest> {
@@ -183,7 +177,7 @@ impl<'a> Folder<'a> {
             // It would be waited for, or lead out of the folder.
             if found.is_ok_and(|found| !found.is_file()) && self.contains(path) {
                 let cause = "a manifest or signature inside the folder must be a regular file";
-                return Err(Error::InvalidArgument(cause.into()).in_file(path));
+                return Err(Error::malformed(cause).in_file(path));
             }
             self = self.without(path);
         }
@@ -203,7 +197,7 @@ impl<'a> Folder<'a> {
                 true => "everything in the folder is excluded, so there is nothing to sign",
                 false => "the folder contains no files or symlinks, so there is nothing to sign",
             };
-            return Err(Error::InvalidArgument(cause.into()));
+            return Err(Error::malformed(cause));
         }
         let entry = |Found { path, state }| match state {
             State::Known(content) => Ok(Entry { path: path.into_encoded_bytes().into(), content }),
@@ -219,7 +213,7 @@ impl<'a> Folder<'a> {
     pub(super) fn check(&self, manifest: &Manifest, place: &Place) -> Result<Remarks> {
         let (differences, remarks) = self.compare(manifest).in_file(self.root)?;
         if !differences.is_empty() {
-            return Err(Error::Differs { manifest: place.path().into(), differences }.in_file(self.root));
+            return Err(Error::of_differences(differences, place.path()).in_file(self.root));
         }
         Ok(remarks)
     }

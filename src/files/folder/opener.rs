@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use walkdir::OpenOptions;
 use walkdir::cursor::Dir;
 
-use crate::files::disk::FileStamp;
-use crate::{Error, Result};
+use crate::Result;
+use crate::files::disk::{FileStamp, changed_while_read};
+use crate::files::lists::mismatch;
 
 #[cfg_attr(not(unix), allow(unused_variables))]
 pub(super) fn options(follows_links: bool) -> OpenOptions {
@@ -39,9 +40,9 @@ impl<'a> Opener<'a> {
     pub(super) fn open(&mut self, path: &Path, listed_size: Option<u64>) -> Result<(File, FileStamp)> {
         let name = self.go_to(path)?;
         let file = self.here().open_file_with(name, &self.options)?;
-        let stamp = FileStamp::of(&file.metadata()?).ok_or(Error::ContentChanged)?;
+        let stamp = FileStamp::of(&file.metadata()?).ok_or_else(changed_while_read)?;
         match listed_size {
-            Some(listed) if listed != stamp.size() => Err(Error::WrongSize { found: Some(stamp.size()), listed }),
+            Some(listed) if listed != stamp.size() => Err(mismatch::of_size(Some(stamp.size()), listed)),
             _ => Ok((file, stamp)),
         }
     }

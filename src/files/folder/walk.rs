@@ -34,12 +34,12 @@ pub(super) enum State {
     Known(Content),
     /// Something that stays unread, since no manifest can list it or this one does not. This says what.
     Other(&'static str),
-    Failed(Box<Error>),
+    Failed(Error),
 }
 
 impl State {
     pub(super) fn failed(error: impl Into<Error>) -> Self {
-        Self::Failed(Box::new(error.into()))
+        Self::Failed(error.into())
     }
 
     /// The bytes that are still to be hashed, if that is known.
@@ -74,7 +74,7 @@ impl<'a> Walk<'a> {
         let (remarks, budget, ancestors) = Default::default();
         let mut walk = Self { folder, manifest, take, remarks, budget, ancestors };
         if let Some(State::Failed(cause)) = walk.enter(Dir::open(folder.root)?, OsStr::new(""), false)? {
-            return Err(*cause);
+            return Err(cause);
         }
         Ok(walk.remarks)
     }
@@ -175,9 +175,9 @@ impl<'a> Walk<'a> {
         let in_entry = |cause: Error| cause.in_file(self.folder.root.join(&found.path));
         let state = match found.state {
             // The rest is spared once a listing is sure to fail.
-            State::Failed(cause) if self.manifest.is_none() => return Err(in_entry(*cause)),
+            State::Failed(cause) if self.manifest.is_none() => return Err(in_entry(cause)),
             State::Other(what) if self.manifest.is_none() => {
-                return Err(in_entry(Error::Unsupported(format!("this is {what}, which cannot be signed"))));
+                return Err(in_entry(Error::malformed(format!("this is {what}, which cannot be signed"))));
             }
             state => state,
         };

@@ -35,7 +35,7 @@ impl Claims {
     pub fn with_comment(self, comment: &str) -> Result<Self> {
         check_length("the comment", comment.as_bytes())?;
         if let Some(control) = comment.chars().find(|c| c.is_control()) {
-            return Err(Error::InvalidArgument(format!("the comment contains the control character {control:?}")));
+            return Err(Error::malformed(format!("the comment contains the control character {control:?}")));
         }
         Ok(Self { comment: comment.into(), ..self })
     }
@@ -58,11 +58,8 @@ impl Claims {
     pub(super) fn read(reader: &mut Reader) -> Result<Self> {
         let claims = Self::at(u64::from_be_bytes(reader.array("time")?))?.with_name(reader.field("name")?)?;
         let comment = str::from_utf8(reader.field("comment")?);
-        let comment = comment.map_err(|_| Error::Malformed("the comment is not UTF-8".into()))?;
-        claims.with_comment(comment).map_err(|error| match error {
-            Error::InvalidArgument(cause) => Error::Malformed(cause),
-            other => other,
-        })
+        let comment = comment.map_err(|_| Error::malformed("the comment is not UTF-8"))?;
+        claims.with_comment(comment)
     }
 
     pub(super) fn write(&self, body: &mut Vec<u8>) {

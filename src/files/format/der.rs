@@ -7,10 +7,11 @@ use spki::der::{Decode, Encode, ErrorKind, Header, SliceReader, Tag, Tagged};
 use spki::{AlgorithmIdentifierRef, ObjectIdentifier, SubjectPublicKeyInfoRef};
 use zeroize::Zeroizing;
 
-use super::block::{read_secret, within_limit};
+use super::block::{read_secret, within_limit, wrong_kind};
 use crate::core::scheme::Identifier;
 use crate::encoding::armor;
 use crate::encoding::form::Form;
+use crate::error::Cause;
 use crate::secret::{Buffer, Flaws};
 use crate::{Algorithm, Error, Kind, Result, SigningKey, VerifyingKey};
 
@@ -18,14 +19,13 @@ const BOUNCY_CASTLE: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.6.1.4.
 const NIST: ObjectIdentifier = ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.3");
 /// What is before the seed in RFC 9881's seed form: the tag `[0]`, and the length.
 const SEED_FORM: [u8; 2] = [0x80, 32];
-const ENCRYPTED: &str = "encrypted PKCS#8 keys are not supported; decrypt the key first, with openssl pkey -in FILE";
 
 impl VerifyingKey {
     /// Reads a SubjectPublicKeyInfo, in DER or PEM.
     pub fn from_der(bytes: &[u8]) -> Result<Self> {
         let der = der_of_kind(bytes, Kind::PublicKey)?;
         let info = SubjectPublicKeyInfoRef::from_der(&der).map_err(malformed)?;
-        let partial_byte = || Error::Malformed("the public key is not a whole number of bytes".into());
+        let partial_byte = || Error::malformed("the public key is not a whole number of bytes");
         Self::from_bytes(algorithm_of(&info.algorithm)?, info.subject_public_key.as_bytes().ok_or_else(partial_byte)?)
     }
 
@@ -53,7 +53,7 @@ impl SigningKey {
             Self::from_bytes(algorithm, packed.as_bytes())?
         };
         if info.public_key.is_some_and(|public| public.as_bytes() != Some(key.verifying_key().as_bytes())) {
-            return Err(Error::InvalidKey("the public key in the file does not belong to the secret key".into()));
+            return Err(Error::malformed("the public key in the file does not belong to the secret key"));
         }
         Ok(key)
     }
@@ -68,6 +68,13 @@ impl SigningKey {
         };
         encode_secret(&PrivateKeyInfoRef::new(identifier, OctetStringRef::new(&inner).map_err(malformed)?))
     }
+}
+
+/// Whether `bytes` are a public key that we can read, or any secret key, in DER or PEM.
+pub(super) fn is_der_key(bytes: &[u8]) -> bool {
+    VerifyingKey::from_der(bytes)
+        .err()
+        .is_none_or(|error| matches!(error.cause(), Cause::WrongKind | Cause::EncryptedKey))
 }
 
 /// A public or secret key's DER in PEM, as OpenSSL writes it.
@@ -85,8 +92,8 @@ fn from_seed_form<'a>(algorithm: Algorithm, der: &'a [u8]) -> Result<SigningKey>
         return SigningKey::from_bytes(algorithm, seed);
     }
     if <&OctetStringRef>::from_der(der).is_ok() {
-        let cause = "the file contains only the expanded key, but qtesla needs the seed; export the key with its seed";
-        return Err(Error::Unsupported(cause.into()));
+        let cause = "the file contains only the expanded key, but qtesla needs the seed";
+        return Err(Error::malformed(cause).with_hint("export the key with its seed"));
     }
     let two_strings = |reader: &mut SliceReader<'a>| Ok((Decode::decode(reader)?, Decode::decode(reader)?));
     let (seed, expanded): (&OctetStringRef, &OctetStringRef) =
@@ -94,7 +101,7 @@ fn from_seed_form<'a>(algorithm: Algorithm, der: &'a [u8]) -> Result<SigningKey>
     let key = SigningKey::from_bytes(algorithm, seed.as_bytes())?;
     // The caller is told whether the key is valid.
     if !Flaws::if_different(key.packed(), expanded.as_bytes()).declassify_none() {
-        return Err(Error::InvalidKey("the expanded key does not match the seed".into()));
+        return Err(Error::malformed("the expanded key does not match the seed"));
     }
     Ok(key)
 }
@@ -114,11 +121,11 @@ fn der_of_kind(bytes: &[u8], needed: Kind) -> Result<Buffer<u8>> {
     let first = Header::decode(&mut reader).and_then(|_| AnyRef::decode(&mut reader));
     let found = match (first.map(|first| first.tag()), Tag::peek(&reader)) {
         (Ok(Tag::Integer), _) => Kind::SecretKey,
-        (Ok(Tag::Sequence), Ok(Tag::OctetString)) => return Err(Error::Unsupported(ENCRYPTED.into())),
+        (Ok(Tag::Sequence), Ok(Tag::OctetString)) => return Err(encrypted()),
         (Ok(Tag::Sequence), _) => Kind::PublicKey,
         _ => needed,
     };
-    if found == needed { Ok(der) } else { Err(Error::WrongKind { found, needed }) }
+    if found == needed { Ok(der) } else { Err(wrong_kind(found, needed)) }
 }
 
 fn without_pem(bytes: &[u8], needed: Kind) -> Result<Buffer<u8>> {
@@ -135,14 +142,14 @@ fn without_pem(bytes: &[u8], needed: Kind) -> Result<Buffer<u8>> {
             [] => {}
             [block] => return Ok(document.decode(block)?),
             several => {
-                return Err(Error::Malformed(format!(
+                return Err(Error::malformed(format!(
                     "the file contains {} keys, but exactly one is needed",
                     several.len()
                 )));
             }
         }
     }
-    Err(Error::Malformed("this is neither a key in DER nor a PEM block labelled PUBLIC KEY or PRIVATE KEY".into()))
+    Err(Error::malformed("this is neither a key in DER nor a PEM block labelled PUBLIC KEY or PRIVATE KEY"))
 }
 
 fn object_identifier(algorithm: Algorithm) -> Option<ObjectIdentifier> {
@@ -154,19 +161,24 @@ fn object_identifier(algorithm: Algorithm) -> Option<ObjectIdentifier> {
 
 fn identifier(algorithm: Algorithm) -> Result<AlgorithmIdentifierRef<'static>> {
     let unsupported =
-        || Error::Unsupported(format!("{algorithm} has no object identifier, so it cannot be written as DER or PEM"));
+        || Error::malformed(format!("{algorithm} has no object identifier, so it cannot be written as DER or PEM"));
     Ok(AlgorithmIdentifierRef { oid: object_identifier(algorithm).ok_or_else(unsupported)?, parameters: None })
 }
 
 fn algorithm_of(identifier: &AlgorithmIdentifierRef) -> Result<Algorithm> {
     if identifier.parameters.is_some_and(|parameters| !parameters.is_null()) {
-        return Err(Error::Malformed(format!(
+        return Err(Error::malformed(format!(
             "the algorithm {} has parameters, which qTESLA and ML-DSA do not use",
             identifier.oid
         )));
     }
-    let unknown = || Error::UnknownAlgorithm(format!("the algorithm {} is not qTESLA or ML-DSA", identifier.oid));
+    let unknown = || Error::malformed(format!("the algorithm {} is not qTESLA or ML-DSA", identifier.oid));
     Algorithm::all().find(|&set| object_identifier(set) == Some(identifier.oid)).ok_or_else(unknown)
+}
+
+fn encrypted() -> Error {
+    Error::new(Cause::EncryptedKey, "encrypted PKCS#8 keys are not supported")
+        .with_hint("decrypt the key first, with openssl pkey -in FILE")
 }
 
 /// The parser's own words could quote a byte of a secret.
@@ -176,5 +188,5 @@ fn malformed(error: spki::der::Error) -> Error {
         ErrorKind::TrailingData { .. } => "it has trailing bytes",
         _ => "it is damaged, or in another format",
     };
-    Error::Malformed(format!("this is not a valid key in the format of Bouncy Castle or RFC 9881: {cause}"))
+    Error::malformed(format!("this is not a valid key in the format of Bouncy Castle or RFC 9881: {cause}"))
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::der::is_der_key;
 use super::recognize::concern_about;
 use super::{Container, inspect};
 use crate::encoding::armor::Document;
@@ -9,7 +10,7 @@ use crate::encoding::form::{Form, from_base64, from_hex};
 use crate::files::disk::{Limit, Place};
 use crate::files::lists;
 use crate::files::warning::Concern;
-use crate::{Algorithm, Error, Kind, VerifyingKey, kex};
+use crate::{Algorithm, Kind, kex};
 
 /// What a file is, or looks like.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,8 +61,7 @@ impl FileKind {
             _ => (None, None),
         };
         let (hex_length, base64_length) = (hex.map(|it| it.len()), base64.as_ref().map(|it| it.len()));
-        let is_der_key =
-            |der| matches!(VerifyingKey::from_der(der), Ok(_) | Err(Error::WrongKind { .. } | Error::Unsupported(_)));
+
         let guesses = [
             (ExchangeState, kex::Secret::from_armor(bytes).is_ok()),
             (ChecksumList, lists::ChecksumList::parse(bytes).is_ok()),

@@ -13,13 +13,13 @@ mod recognize;
 mod secret_key;
 mod signature_file;
 
-pub use block::MAX_FILE_BYTES;
 pub use claims::Claims;
 pub use container::Container;
 pub use der::to_pem;
 pub use file_kind::FileKind;
 pub(super) use file_kind::holds_key_or_signature;
 pub use inspect::{Summary, inspect};
+pub(crate) use passphrase::wrong_passphrase;
 pub use public_key::PublicKeyFile;
 pub(super) use recognize::{concern_about, is_lfs_pointer};
 pub use secret_key::SecretKeyFile;

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use zeroize::Zeroizing;
 
 use crate::encoding::fields::Reader;
+use crate::error::Cause;
 use crate::keys::fresh_bytes;
 use crate::secret::{Buffer, leaving_no_trace, wipe};
 use crate::{Engine, Error, Result};
@@ -30,7 +31,7 @@ impl Protection {
         if let Some((value, _, unit, limit)) = costs.into_iter().find(|(value, most, ..)| value > most) {
             return Err(Error::past_limit(&format!("the key's Argon2id cost of {value} {unit}"), limit));
         }
-        let invalid = |error| Error::Malformed(format!("the key's Argon2id costs are invalid: {error}"));
+        let invalid = |error| Error::malformed(format!("the key's Argon2id costs are invalid: {error}"));
         Ok(Self { cost: argon2::Params::new(memory_kib, passes, lanes, Some(32)).map_err(invalid)?, salt })
     }
 
@@ -57,12 +58,12 @@ impl Protection {
     }
 
     pub(super) fn open(&self, passphrase: &str, header: &[u8], sealed: &[u8]) -> Result<Buffer<u8>> {
-        let (text, tag) = sealed.split_last_chunk::<TAG_BYTES>().ok_or(Error::WrongPassphrase)?;
+        let (text, tag) = sealed.split_last_chunk::<TAG_BYTES>().ok_or_else(wrong_passphrase)?;
         let mut secret = Buffer::copy_of(text);
         let opened = self.with_cipher(passphrase, |cipher| {
             cipher.decrypt_inout_detached(&NONCE.into(), header, (&mut *secret).into(), tag.into())
         })?;
-        opened.map(|()| secret).map_err(|_| Error::WrongPassphrase)
+        opened.map(|()| secret).map_err(|_| wrong_passphrase())
     }
 
     fn with_cipher<T>(&self, passphrase: &str, work: impl FnOnce(&ChaCha20Poly1305) -> T) -> Result<T> {
@@ -71,7 +72,7 @@ impl Protection {
 
     fn cipher(&self, passphrase: &str) -> Result<ChaCha20Poly1305> {
         if passphrase.is_empty() {
-            return Err(Error::InvalidArgument("the passphrase is empty".into()));
+            return Err(Error::malformed("the passphrase is empty"));
         }
         let blocks = self.cost.block_count(); // public division
         let mut memory = Vec::new();
@@ -90,7 +91,11 @@ impl Protection {
             memory.par_iter_mut().for_each(|block| wipe(block.as_mut()));
             hashed
         });
-        hashed.map_err(|error| Error::InvalidArgument(format!("the passphrase cannot be used: {error}")))?;
+        hashed.map_err(|error| Error::malformed(format!("the passphrase cannot be used: {error}")))?;
         Ok(ChaCha20Poly1305::new((&*key).into()))
     }
+}
+
+pub(crate) fn wrong_passphrase() -> Error {
+    Error::new(Cause::WrongPassphrase, "wrong passphrase, or the key was altered")
 }

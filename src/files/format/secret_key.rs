@@ -8,6 +8,7 @@ use super::block::{armor_of, only_block_of, read_header, read_secret};
 use super::passphrase::{Protection, TAG_BYTES};
 use crate::encoding::armor::{Block, Document};
 use crate::encoding::fields::{Reader, header, put_field};
+use crate::error::Cause;
 use crate::secret::Buffer;
 use crate::{Algorithm, Error, Fingerprint, Kind, Result, SigningKey};
 
@@ -40,16 +41,7 @@ impl SigningKey {
 }
 
 /// A secret key file that has been parsed, but not yet decrypted.
-///
-/// ```
-/// use qtesla::{Algorithm, SigningKey, files::SecretKeyFile};
-///
-/// let text = SigningKey::generate(Algorithm::default())?.to_armor(Some("open sesame"))?;
-/// let file = SecretKeyFile::parse(&text)?;
-/// assert!(file.is_protected() && file.unlock(Some("open barley")).is_err());
-/// let key = file.unlock(Some("open sesame"))?;
-/// # Ok::<(), qtesla::Error>(())
-/// ```
+
 pub struct SecretKeyFile {
     document: Document<'static>,
     block: Block,
@@ -72,8 +64,9 @@ impl SecretKeyFile {
     /// Decrypts the key if necessary, and checks it against the fingerprint in the file.
     pub fn unlock(&self, passphrase: Option<&str>) -> Result<SigningKey> {
         let LockedKey { algorithm, fingerprint, form, protection, header, secret } = &self.locked;
+        let missing = || Error::new(Cause::Unreadable, "the secret key is encrypted, and no passphrase was given");
         let secret = match protection {
-            Some(protection) => &protection.open(passphrase.ok_or(Error::PassphraseRequired)?, header, secret)?,
+            Some(protection) => &protection.open(passphrase.ok_or_else(missing)?, header, secret)?,
             None => secret,
         };
         let key = match *form {
@@ -81,7 +74,7 @@ impl SecretKeyFile {
             _ => SigningKey::from_bytes(*algorithm, secret)?,
         };
         if key.fingerprint() != *fingerprint {
-            return Err(Error::Malformed("the secret key is damaged: it does not match its own fingerprint".into()));
+            return Err(Error::malformed("the secret key is damaged: it does not match its own fingerprint"));
         }
         Ok(key)
     }
@@ -124,13 +117,13 @@ impl LockedKey {
             _ => None,
         };
         let length = length.ok_or_else(|| {
-            Error::Malformed(format!("the secret key is damaged: {algorithm} keys have no form {form}"))
+            Error::malformed(format!("the secret key is damaged: {algorithm} keys have no form {form}"))
         })?;
         let (protection, length) = match reader.u8("protection")? {
             0 => (None, length),
             1 => (Some(Protection::read(&mut reader)?), length + TAG_BYTES),
             other => {
-                return Err(Error::Malformed(format!("the secret key uses the unknown protection method {other}")));
+                return Err(Error::malformed(format!("the secret key uses the unknown protection method {other}")));
             }
         };
         let header = body[..reader.position()].to_vec();

@@ -3,6 +3,7 @@
 use super::Claims;
 use super::block::{armor_of, blocks_of, read_header, read_public, skipping_newer};
 use crate::encoding::fields::{Reader, header, put_field};
+use crate::error::Cause;
 use crate::files::hashing::FileDigest;
 use crate::keys::FILE_SIGNATURE_PREFIX;
 use crate::{Algorithm, Error, Fingerprint, Kind, Result};
@@ -19,10 +20,7 @@ pub struct SignatureFile {
 enum SignatureBlock {
     Known(Unverified),
     /// In a newer format. It counts for nothing, but it is somebody's signature and is kept.
-    Newer {
-        body: Vec<u8>,
-        unknown: String,
-    },
+    Newer(Vec<u8>),
 }
 
 impl SignatureFile {
@@ -35,7 +33,7 @@ impl SignatureFile {
         for block in &found {
             let body = document.decode(block)?;
             blocks.push(match Unverified::from_body(&body) {
-                Err(Error::NewerFormat(unknown)) => SignatureBlock::Newer { body: body.to_vec(), unknown },
+                Err(error) if error.cause() == Cause::NewerFormat => SignatureBlock::Newer(body.to_vec()),
                 other => SignatureBlock::Known(other?),
             });
         }
@@ -54,7 +52,7 @@ impl SignatureFile {
     pub fn to_armor(&self) -> String {
         let armor = |block: &SignatureBlock| match block {
             SignatureBlock::Known(signature) => armor_of(Kind::Signature, &signature.body()),
-            SignatureBlock::Newer { body, .. } => armor_of(Kind::Signature, body),
+            SignatureBlock::Newer(body) => armor_of(Kind::Signature, body),
         };
         self.blocks.iter().map(armor).collect()
     }
@@ -88,7 +86,7 @@ impl SignatureFile {
     pub(crate) fn known(&self) -> Result<Vec<&Unverified>> {
         skipping_newer(self.blocks.iter().map(|block| match block {
             SignatureBlock::Known(signature) => Ok(signature),
-            SignatureBlock::Newer { unknown, .. } => Err(Error::NewerFormat(unknown.clone())),
+            SignatureBlock::Newer(body) => Err(Unverified::from_body(body).expect_err("it is in a newer format")),
         }))
     }
 }
@@ -97,7 +95,7 @@ impl SignatureBlock {
     fn signer(&self) -> Option<Fingerprint> {
         match self {
             Self::Known(signature) => Some(signature.signer),
-            Self::Newer { .. } => None,
+            Self::Newer(_) => None,
         }
     }
 }

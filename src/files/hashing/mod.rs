@@ -4,7 +4,7 @@ mod digest;
 mod digester;
 mod progress;
 mod reading;
-pub(super) mod schedule;
+pub(crate) mod schedule;
 pub(super) mod workers;
 
 pub use digest::FileDigest;

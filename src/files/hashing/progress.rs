@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Counters that another thread can read, for example to draw a progress bar. They add up over all files
-/// and folders. `FolderProgress` is an older name for this type.
+/// and folders.
 #[derive(Debug, Default)]
 pub struct Progress {
     files: AtomicU64,

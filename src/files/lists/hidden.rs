@@ -44,10 +44,8 @@ impl HiddenCharacter {
 
     /// For a manifest that is to be signed or merged.
     pub(crate) fn refusal(self) -> Error {
-        Error::Malformed(format!(
-            "{self}, which can hide an entry from someone who reads the manifest; \
-             find out where it came from, because qtesla never writes that character"
-        ))
+        Error::malformed(format!("{self}, which can hide an entry from someone who reads the manifest"))
+            .with_hint("find out where it came from, because qtesla never writes that character")
     }
 }
 

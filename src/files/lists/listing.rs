@@ -7,8 +7,11 @@ use std::sync::OnceLock;
 use super::components::Separators;
 use super::manifest::Content;
 use super::{ChecksumList, Manifest, hints};
+use crate::encoding::text::{Shown, first_few};
+use crate::error::Cause;
 use crate::files::disk::Input;
 use crate::files::hashing::{Digester, FileDigest, OnPiece, with_reader};
+use crate::files::lists::mismatch;
 use crate::{Error, Result};
 
 const MOST_LINKS_IN_A_ROW: usize = 40;
@@ -16,15 +19,7 @@ const MOST_CANDIDATES: usize = 100;
 
 /// A [`Manifest`] or a [`ChecksumList`] in which you can look up files. Unlike
 /// [`VerifiedList`](crate::files::VerifiedList), this has not been checked against a signature.
-///
-/// ```
-/// use qtesla::files::{ChecksumList, Listing};
-///
-/// let list = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855  dist/empty.txt";
-/// let listing = Listing::from(ChecksumList::parse(list)?);
-/// listing.entry_for(b"empty.txt")?.check(&b""[..])?;
-/// # Ok::<(), qtesla::Error>(())
-/// ```
+
 #[derive(Debug)]
 pub struct Listing {
     list: List,
@@ -74,7 +69,7 @@ impl Listing {
             }
             List::Checksums(list) => list.position_of(path),
         };
-        position.map(|position| self.at(position)).ok_or(Error::Unlisted)
+        position.map(|position| self.at(position)).ok_or_else(mismatch::unlisted)
     }
 
     /// Finds the entry for the file at `path`, by the rule of
@@ -86,9 +81,12 @@ impl Listing {
             return Ok(longest);
         }
         match &self.ending_with(path)[..] {
-            [] => Err(Error::Unlisted),
+            [] => Err(mismatch::unlisted()),
             [only] => Ok(*only),
-            several => Err(Error::AmbiguousEntry(several.iter().map(|entry| entry.path().into()).collect())),
+            several => {
+                let paths = first_few(several.iter().map(|entry| Shown(entry.path())));
+                Err(Error::new(Cause::AmbiguousEntry, format!("several entries match this file: {paths}")))
+            }
         }
     }
 
@@ -168,7 +166,7 @@ impl<'a> ListedFile<'a> {
     pub fn check_size(self, size: u64) -> Result<()> {
         let List::Manifest(manifest) = self.list else { return Ok(()) };
         let (listed, _) = file_behind(manifest, self.position)?;
-        if size == listed { Ok(()) } else { Err(Error::WrongSize { found: Some(size), listed }) }
+        if size == listed { Ok(()) } else { Err(mismatch::of_size(Some(size), listed)) }
     }
 
     /// Reads `content` and compares it with the entry. If the list has a size, reading stops one byte past
@@ -198,9 +196,9 @@ impl<'a> ListedFile<'a> {
 
     pub(crate) fn check_digest(self, digest: &FileDigest) -> Result<()> {
         let List::Manifest(manifest) = self.list else {
-            return Err(Error::Unsupported("a checksum list has no KT256 digests to compare with".into()));
+            return Err(Error::malformed("a checksum list has no KT256 digests to compare with"));
         };
-        if file_behind(manifest, self.position)?.1 == *digest { Ok(()) } else { Err(Error::ChecksumMismatch) }
+        if file_behind(manifest, self.position)?.1 == *digest { Ok(()) } else { Err(mismatch::of_content()) }
     }
 
     pub(crate) fn size(self) -> Option<u64> {
@@ -222,9 +220,9 @@ impl<'a> ListedFile<'a> {
 
 fn compare((listed, listed_digest): (u64, FileDigest), size: u64, digest: FileDigest) -> Result<()> {
     if size != listed {
-        return Err(Error::WrongSize { found: (size < listed).then_some(size), listed });
+        return Err(mismatch::of_size((size < listed).then_some(size), listed));
     }
-    if digest == listed_digest { Ok(()) } else { Err(Error::ChecksumMismatch) }
+    if digest == listed_digest { Ok(()) } else { Err(mismatch::of_content()) }
 }
 
 impl std::fmt::Debug for ListedFile<'_> {
@@ -246,7 +244,7 @@ fn file_behind(manifest: &Manifest, position: usize) -> Result<(u64, FileDigest)
         };
         entry = &manifest.entries[next];
     }
-    Err(Error::WrongEntry("the manifest lists this as a symlink that does not point to a listed file".into()))
+    Err(Error::new(Cause::WrongEntry, "the manifest lists this as a symlink that does not point to a listed file"))
 }
 
 /// Only a leading `..` is resolved, since a later one could come back through another link.

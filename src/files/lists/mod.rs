@@ -8,8 +8,9 @@ mod kind;
 mod lines;
 mod listing;
 pub(crate) mod manifest;
+pub(crate) mod mismatch;
 
-pub use checksums::{ChecksumEntry, ChecksumList, MAX_LIST_BYTES};
+pub use checksums::{ChecksumList, MAX_LIST_BYTES};
 pub(crate) use hidden::HiddenCharacter;
 pub use hidden::is_obeyed_by_terminals;
 pub use kind::ListKind;

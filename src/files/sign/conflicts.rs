@@ -1,6 +1,5 @@
 //! Outputs that would change the very thing that is being signed.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use super::manifest::is_filled;
@@ -20,8 +19,8 @@ pub(super) fn check_standard_output_is_not_listed(folder: &Folder, manifest: &Ma
 }
 
 pub(super) fn is_standard_output(path: &Path) -> Error {
-    let cause = "standard output goes to this file, so it would change after it was read; send the output elsewhere";
-    Error::Unwritable(io::Error::other(cause)).in_file(path)
+    let cause = "standard output goes to this file, so it would change after it was read";
+    Error::refused_write(cause).with_hint("send the output elsewhere").in_file(path)
 }
 
 /// Fails if a symlink makes one of the listed files the same file as `output`.
@@ -34,11 +33,10 @@ pub(super) fn check_output_is_not_listed(folder: &Folder, manifest: &Manifest, o
     match files_of_size(folder, manifest, found.len()).find(|path| path.canonicalize().is_ok_and(|it| it == real)) {
         Some(path) => {
             let cause = format!(
-                "this is the same file as \"{}\", which is about to be rewritten, so the folder could never verify; \
-                 remove the symlink between them",
+                "this is the same file as \"{}\", which is about to be rewritten, so the folder could never verify",
                 output.path().display()
             );
-            Err(Error::Unwritable(io::Error::other(cause)).in_file(path))
+            Err(Error::refused_write(cause).with_hint("remove the symlink between them").in_file(path))
         }
         None => Ok(()),
     }

@@ -1,6 +1,5 @@
 //! Storing a signature. It may overwrite an earlier one, but never the signature of another file.
 
-use std::io;
 use std::path::Path;
 
 use super::manifest::is_filled;
@@ -34,8 +33,8 @@ impl<'a> Destination<'a> {
     ) -> Result<Self> {
         let place = kind.place(given.or(signed.is_standard_stream().then_some(signed)), signed.path())?;
         if place.is_same_file(signed) && !place.is_stream() {
-            let cause = "the file is an input of this command, and would be lost; choose another output";
-            return Err(Error::Unwritable(io::Error::other(cause)).in_file(place.path()));
+            let cause = "the file is an input of this command, and would be lost";
+            return Err(Error::refused_write(cause).with_hint("choose another output").in_file(place.path()));
         }
         let mut destination = Self { output: Output::public(&place), place, signed, name, kind, replaces_link: false };
         destination.replaces_link = destination.is_link_to_anothers();

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
 use crate::encoding::form::Form;
+use crate::error::Cause;
 use crate::{Algorithm, Error, Result};
 
 type Sign = Box<dyn FnMut(&[u8]) -> std::result::Result<Vec<u8>, String> + Send>;
@@ -29,9 +30,9 @@ impl External {
     ) -> Result<Vec<u8>> {
         let mut turn = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut sign = turn.take().ok_or_else(failed_before)?;
-        let answer = sign(message).map_err(|cause| Error::Signer(format!("the signer failed: {cause}")))?;
+        let answer = sign(message).map_err(|cause| Error::new(Cause::Signer, format!("the signer failed: {cause}")))?;
         if !verifies(&answer) {
-            return Err(Error::Signer(format!("the signer returned {}", described(&answer, algorithm, verifies))));
+            return Err(wrong_answer(&answer, algorithm, verifies));
         }
         *turn = Some(sign);
         Ok(answer)
@@ -45,36 +46,36 @@ impl fmt::Debug for External {
 }
 
 fn failed_before() -> Error {
-    Error::Signer("the signer failed earlier, so it was not run again".into())
+    Error::new(Cause::Signer, "the signer failed earlier, so it was not run again")
 }
 
 /// It quotes nothing, since a wrong command can print a secret.
-fn described(answer: &[u8], algorithm: Algorithm, verifies: impl Fn(&[u8]) -> bool) -> String {
+fn wrong_answer(answer: &[u8], algorithm: Algorithm, verifies: impl Fn(&[u8]) -> bool) -> Error {
+    let returned = |what: &str| Error::new(Cause::Signer, format!("the signer returned {what}"));
     let (length, needed) = (answer.len(), algorithm.signature_len());
     let form = Form::of(answer);
     if answer.trim_ascii().is_empty() {
-        "nothing; make it write the signature to standard output".into()
+        returned("nothing").with_hint("make it write the signature to standard output")
     } else if length > needed && (verifies(&answer[..needed]) || verifies(&answer[length - needed..])) {
         let extra = length - needed;
         let bytes = if extra == 1 { "byte" } else { "bytes" };
-        format!(
-            "the signature with {extra} extra {bytes}, such as a prompt or a newline; make it write only the signature"
-        )
+        returned(&format!("the signature with {extra} extra {bytes}, such as a prompt or a newline"))
+            .with_hint("make it write only the signature")
     } else if form == Form::Json {
-        "JSON; extract the signature from it, and decode that".into()
+        returned("JSON").with_hint("extract the signature from it, and decode that")
     } else if length > needed && form == Form::Hex {
-        "hexadecimal digits; decode them, for example with xxd -r -p".into()
+        returned("hexadecimal digits").with_hint("decode them, for example with xxd -r -p")
     } else if length > needed && form == Form::Base64 {
-        "base64; decode it, for example with base64 -d".into()
+        returned("base64").with_hint("decode it, for example with base64 -d")
     } else if answer.is_ascii() {
-        "text instead of a binary signature".into()
+        returned("text instead of a binary signature")
     } else if length == needed {
-        "a signature that does not verify with this public key; check that it uses the same key, \
-         signs the message itself and not a digest, and uses no context"
-            .into()
+        returned("a signature that does not verify with this public key").with_hint(
+            "check that it uses the same key, signs the message itself and not a digest, and uses no context",
+        )
     } else {
         let fitting = Algorithm::all().find(|set| set.signature_len() == length);
-        let hint = fitting.map_or(String::new(), |set| format!("; check whether its key is for {set}"));
-        format!("{length} bytes, but a signature of {algorithm} has {needed}{hint}")
+        returned(&format!("{length} bytes, but a signature of {algorithm} has {needed}"))
+            .explained(|_| fitting.map(|set| format!("check whether its key is for {set}")))
     }
 }

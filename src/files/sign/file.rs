@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::destination::Destination;
 use super::{PathSigner, Signed, advise_on_name, conflicts};
-use crate::error::InFile;
+use crate::error::{Cause, InFile};
 use crate::files::disk::{Companion, Input, Limit, Place};
 use crate::files::format::concern_about;
 use crate::files::hashing::{FileDigest, OnPiece, with_reader};
@@ -57,7 +57,7 @@ impl PathSigner<'_> {
 
     fn sign_raw_file(&self, file: &Place) -> Result<Signed> {
         if self.others.is_some() {
-            return Err(Error::InvalidArgument("a raw signature cannot be appended to others".into()));
+            return Err(Error::malformed("a raw signature cannot be appended to others"));
         }
         let (mut input, mut warnings) = (self.open(file)?, Warnings::default());
         let message_of = |input: &mut Input, on_piece: OnPiece| {
@@ -110,7 +110,7 @@ impl PathSigner<'_> {
         })?;
         if input.is_stream() && input.length() == 0 {
             let cause = "the pipe is empty, which usually means that the command before it failed";
-            return Err(Error::InvalidArgument(cause.into()));
+            return Err(Error::malformed(cause));
         }
         if let Some(&Some(concern)) = concern.get() {
             warnings.add(concern, file.path().display());
@@ -126,7 +126,14 @@ impl PathSigner<'_> {
 }
 
 fn check_is_same(is_same: bool) -> Result<()> {
-    if is_same { Ok(()) } else { Err(Error::ChangedWhileSigning) }
+    if is_same {
+        Ok(())
+    } else {
+        Err(Error::new(
+            Cause::Unreadable,
+            "the file was changed while it was being signed, so the signature was not written",
+        ))
+    }
 }
 
 /// People read a list before they sign it. Other tools write checksum lists, so those only get a warning.

@@ -3,7 +3,7 @@
 use super::destination::Destination;
 use super::manifest::{ManifestFile, OldManifest, is_filled};
 use super::{PathSigner, Signed, advise_on_name, conflicts};
-use crate::error::InFile;
+use crate::error::{Cause, InFile};
 use crate::files::disk::{Companion, Limit, Place};
 use crate::files::folder::{Folder, Remarks};
 use crate::files::format::Claims;
@@ -53,7 +53,7 @@ impl PathSigner<'_> {
                 if is_kept { manifest.keep(transaction, &text)? } else { manifest.add(transaction, &text)? };
             if self.others.is_some() && earlier == OldManifest::Different {
                 let cause = "another signer has just written this manifest with different content";
-                return Err(Error::WrongEntry(cause.into()).in_file(place.path()));
+                return Err(Error::new(Cause::WrongEntry, cause).in_file(place.path()));
             }
             if self.others.is_some() && earlier == OldManifest::Absent && is_filled(destination.path()) {
                 transaction.warnings.add(Concern::NothingToCompare, root.display());

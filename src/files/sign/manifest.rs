@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use crate::Result;
+use crate::error::Cause;
 use crate::files::disk::{Body, Companion, FileId, Output, Place, Transaction, paths};
 use crate::files::folder::Folder;
 use crate::files::lists::manifest::{Manifest, for_each_entry};
-use crate::{Error, Result};
 
 pub(super) struct ManifestFile<'a> {
     place: &'a Place,
@@ -44,8 +45,8 @@ impl<'a> ManifestFile<'a> {
             (true, _) => OldManifest::Same,
             (false, None) => OldManifest::Absent,
             (false, Some(old)) => {
-                for_each_entry(old, |_, _| Ok(()), |_| Ok(())).map_err(|cause| match cause {
-                    Error::Io(_) => cause.in_file(self.place.path()),
+                for_each_entry(old, |_, _| Ok(()), |_| Ok(())).map_err(|cause| match cause.cause() {
+                    Cause::Io(_) => cause.in_file(self.place.path()),
                     _ => self.output.refusal(format_args!(
                         "the file is not a valid manifest, and would be lost ({:?})",
                         cause.to_string()

@@ -70,8 +70,7 @@ pub struct Signed {
 
 /// Signs files and folders, with more options than [`FileSigner::sign_path`].
 ///
-/// It overwrites only an earlier signature or manifest of the same file or folder. Its errors are
-/// [`Error::InFile`](crate::Error::InFile). Threads can share it.
+/// It overwrites only an earlier signature or manifest of the same file or folder. Threads can share it.
 #[derive(Clone, Debug)]
 pub struct PathSigner<'a> {
     signer: &'a FileSigner,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::FileSigner;
 use super::destination::Destination;
-use crate::error::InFile;
+use crate::error::{Cause, InFile};
 use crate::files::disk::Limit;
 use crate::files::format::{Claims, SignatureFile};
 use crate::files::hashing::FileDigest;
@@ -57,7 +57,7 @@ impl Required {
         let on_missing = |cause: &Error| {
             (Code::of(cause) == Code::Missing).then(|| "a required signer must sign before you do".into())
         };
-        let text = place.read(Limit::KEY_OR_SIGNATURE).map_err(|error| error.explained(place.path(), on_missing))?;
+        let text = place.read(Limit::KEY_OR_SIGNATURE).map_err(|error| error.explained(on_missing))?;
         let signatures = SignatureFile::parse(text).in_file(place.path())?;
         let mut policy = Policy::new(claims.name().map_or(ExpectedName::OfStream, ExpectedName::Exactly));
         if let Some(comment) = comment {
@@ -68,20 +68,22 @@ impl Required {
         for (path, trusted) in &self.key_sets {
             let mut of_others = signatures.clone();
             let own = of_others.remove_if(|signature| trusted.is_form_of(signature.signer, signer.key()));
-            let verified = trusted.verify(&of_others, digest, &policy).map_err(|cause| match cause {
-                Error::UntrustedSigner { .. } if !own.is_empty() => Error::OnlyOwnSignature,
-                other => other,
+            let verified = trusted.verify(&of_others, digest, &policy).map_err(|cause| match cause.cause() {
+                Cause::Untrusted if !own.is_empty() => {
+                    Error::new(Cause::Untrusted, "signed only by your own key, which does not count")
+                }
+                _ => cause,
             });
             let hint = |_: &Error| Some(format!("a valid signature by a key in {} is required first", path.display()));
-            let verified = verified.map_err(|cause| cause.explained(destination.signed().path(), hint))?;
+            let verified = verified.map_err(|cause| cause.explained(hint).in_file(destination.signed().path()))?;
             comments.extend(verified.iter().map(|it| it.claims().comment().unwrap_or_default().to_owned()));
         }
         match comments.iter().find(|other| **other != comments[0]) {
             None => Ok(comments.into_iter().next().unwrap_or_default()),
             Some(other) => {
-                let cause = Error::WrongComment { signed: other.clone(), expected: comments[0].clone() };
+                let cause = crate::files::trust::wrong_comment(other, &comments[0]);
                 let hint = "the required signatures must all have the same comment";
-                Err(cause.explained(destination.signed().path(), |_| Some(hint.into())))
+                Err(cause.with_hint(hint).in_file(destination.signed().path()))
             }
         }
     }

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::external::External;
+use crate::error::Cause;
 use crate::files::format::{Claims, SignatureFile, Unverified};
 use crate::files::hashing::FileDigest;
 use crate::keys::Message;
@@ -50,7 +51,7 @@ impl FileSigner {
     /// message has at most 2,196 bytes.
     ///
     /// Calls to `sign` never overlap. If one fails, or returns a signature that does not verify with `key`,
-    /// the result is [`Error::Signer`]. `sign` is then never called again, because a token locks after a
+    /// the error has [`Code::Signer`](crate::Code::Signer). `sign` is then never called again, because a token locks after a
     /// few wrong PINs.
     ///
     /// ```
@@ -94,7 +95,7 @@ impl FileSigner {
         block.packed = match &self.key {
             Key::Own(key, randomness) => {
                 let packed: Vec<u8> = key.sign_message(&engine, &message(), &*randomness.coins()?).into();
-                Some(packed).filter(|packed| verifies(packed)).ok_or(Error::Fault)?
+                Some(packed).filter(|packed| verifies(packed)).ok_or_else(fault)?
             }
             Key::External(external) => external.sign(&bytes, algorithm, verifies)?,
         };
@@ -105,10 +106,10 @@ impl FileSigner {
     /// [external](Self::external) key.
     pub fn sign_raw(&self, content: MessageStream) -> Result<Signature> {
         let Key::Own(key, randomness) = &self.key else {
-            return Err(Error::Unsupported("an external signer cannot make raw signatures".into()));
+            return Err(Error::malformed("an external signer cannot make raw signatures"));
         };
         let signature = key.sign_stream(content.clone(), *randomness)?;
-        self.checker.verify_stream(content, &signature).map_err(|_| Error::Fault)?;
+        self.checker.verify_stream(content, &signature).map_err(|_| fault())?;
         Ok(signature)
     }
 
@@ -125,4 +126,9 @@ impl FileSigner {
     pub(super) fn check_has_not_failed(&self) -> Result<()> {
         if let Key::External(external) = &self.key { external.check_has_not_failed() } else { Ok(()) }
     }
+}
+
+fn fault() -> Error {
+    Error::new(Cause::Unreadable, "the new signature failed its own check and was discarded")
+        .with_hint("check this machine for faulty hardware")
 }

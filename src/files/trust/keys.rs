@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::OnceLock;
 
+use super::refusals;
 use super::revoked::Revocations;
 use super::signers::Rules;
 use crate::files::format::PublicKeyFile;
 use crate::files::warning::{Concern, Warnings};
-use crate::{Error, Fingerprint, KeyName, PreparedVerifyingKey, Result, VerifyingKey};
+use crate::{Fingerprint, KeyName, PreparedVerifyingKey, Result, VerifyingKey};
 
 /// The public keys that you trust, and the rules for them. Verifying starts here.
 ///
@@ -74,13 +75,8 @@ impl TrustedKeys {
         PublicKeyFile::parse(text).map(|file| self.add_files([file]))
     }
 
-    /// Like [`add_armor`](Self::add_armor), and gives `label` to each key that has no label of its own.
-    pub fn add_armor_labelled(&mut self, text: impl AsRef<[u8]>, label: &str) -> Result<()> {
-        PublicKeyFile::parse(text).map(|file| self.add_files([file.with_label(label)]))
-    }
-
     /// Like [`add_armor`](Self::add_armor) for many files, and faster than adding them one by one.
-    pub fn add_files(&mut self, files: impl IntoIterator<Item = PublicKeyFile>) {
+    pub(super) fn add_files(&mut self, files: impl IntoIterator<Item = PublicKeyFile>) {
         let keys: Vec<_> = files.into_iter().flat_map(|file| file.keys).collect();
         // A lone key is sure to be needed. Others wait until a signature names them.
         let (fingerprints, mut prepared) = match &keys[..] {
@@ -105,12 +101,12 @@ impl TrustedKeys {
 
     /// Keeps only the keys that have one of these fingerprints. Fails if no key is left.
     pub fn pin(&mut self, fingerprints: &[Fingerprint]) -> Result<()> {
-        let (keys, names) = self.fingerprints_and_names();
+        let none_is_pinned = refusals::no_pinned_key(self.names());
         let pinned: HashSet<_> = fingerprints.iter().collect();
         let unpinned = self.keys.extract_if(.., |trusted| !pinned.contains(&trusted.name.fingerprint));
         self.unpinned.extend(unpinned.map(|trusted| (trusted.name.fingerprint, trusted.key)));
         self.positions = self.keys.iter().map(|trusted| trusted.name.fingerprint).zip(0..).collect();
-        if self.keys.is_empty() { Err(Error::NoPinnedKey { keys, names }) } else { Ok(()) }
+        if self.keys.is_empty() { Err(none_is_pinned) } else { Ok(()) }
     }
 
     /// Revokes keys, so that their signatures no longer count. This also applies to keys that are added
@@ -161,7 +157,7 @@ impl TrustedKeys {
     }
 
     pub(super) fn check_is_not_revoked(&self, fingerprint: Fingerprint) -> Result<()> {
-        let revoked = |reason| Err(Error::Revoked { signer: self.name_of(fingerprint), reason });
+        let revoked = |reason: Option<String>| Err(refusals::revoked(&self.name_of(fingerprint), reason.as_deref()));
         if let Some(reason) = self.revocations.revoked.get(&fingerprint) {
             return revoked(reason.clone());
         }
@@ -187,7 +183,7 @@ impl TrustedKeys {
         usable.filter(|trusted| voters.insert(trusted.voter())).take(enough).count()
     }
 
-    pub(super) fn fingerprints_and_names(&self) -> (Vec<Fingerprint>, Vec<KeyName>) {
-        self.keys.iter().map(|trusted| (trusted.name.fingerprint, trusted.name.clone())).unzip()
+    pub(super) fn names(&self) -> impl ExactSizeIterator<Item = &KeyName> {
+        self.keys.iter().map(|trusted| &trusted.name)
     }
 }

@@ -6,6 +6,7 @@ pub(crate) mod overview;
 mod policy;
 #[cfg(feature = "policy")]
 mod policy_file;
+mod refusals;
 mod revoked;
 #[cfg(feature = "policy")]
 pub(crate) mod settings;
@@ -17,11 +18,14 @@ use std::io::Read;
 
 use keys::TrustedKey;
 pub use keys::TrustedKeys;
+pub(crate) use policy::wrong_comment;
 pub use policy::{ExpectedName, Policy};
 use signers::Voter;
 
 use super::format::{Claims, SignatureFile, Unverified};
 use super::hashing::{FileDigest, for_each_piece};
+use crate::encoding::text::date;
+use crate::error::Cause;
 use crate::keys::Message;
 use crate::{Algorithm, Engine, Error, Fingerprint, KeyName, MessageStream, Result, Signature};
 
@@ -79,10 +83,11 @@ impl TrustedKeys {
             match self.judge(signature, digest, &policy).map(|trusted| trusted.map(TrustedKey::voter)) {
                 Ok(None) => {}
                 Ok(Some(voter)) if voters.contains(&voter) => {
-                    refused.push((
-                        signer,
-                        if matches!(voter, Voter::Key(_)) { Error::SameKey } else { Error::SameSigner },
-                    ));
+                    let problem = match voter {
+                        Voter::Key(_) => "the same lattice key has already been counted",
+                        Voter::Signer(_) => "this signer has already been counted with another key",
+                    };
+                    refused.push((signer, Error::new(Cause::TooFewSigners, problem)));
                 }
                 Ok(Some(voter)) => {
                     voters.push(voter);
@@ -94,8 +99,8 @@ impl TrustedKeys {
 
         let (found, needed) = (verified.len(), policy.threshold.get());
         let absent = self.rules.required.iter().filter(|name| !voters.contains(&Voter::Signer(name)));
-        let missing: Vec<_> = absent.map(|name| name.to_string()).collect();
-        if found >= needed && missing.is_empty() {
+        let absent: Vec<_> = absent.map(|name| &**name).collect();
+        if found >= needed && absent.is_empty() {
             return Ok(verified);
         }
         if found == 0 {
@@ -105,7 +110,7 @@ impl TrustedKeys {
         let counted = verified.iter().map(|counted| self.name_of(counted.signer)).collect();
         let refused = refused.into_iter().map(|(signer, cause)| (self.name_of(signer), cause)).collect();
         let is_within_reach = self.count_distinct(needed) == needed;
-        Err(Error::TooFewSigners { found, needed, missing, counted, refused, is_within_reach })
+        Err(refusals::Shortfall { needed, absent, counted, refused, is_within_reach }.into())
     }
 
     /// Verifies a raw signature of `content`, and returns the key that made it. A raw signature does not
@@ -119,7 +124,9 @@ impl TrustedKeys {
         let fits = |set: &Algorithm| set.can_stream() && set.signature_len() == length && keys_of(*set).count() > 0;
         let algorithms: Vec<_> = Algorithm::all().filter(fits).collect();
         if algorithms.is_empty() {
-            return Err(Error::SignatureLength(length));
+            let problem =
+                format!("the raw signature has {length} bytes, which does not match any trusted key's algorithm");
+            return Err(Error::new(Cause::SignatureLength, problem));
         }
 
         let mut messages = algorithms.iter().map(|&set| MessageStream::new(set)).collect::<Result<Vec<_>>>()?;
@@ -130,7 +137,7 @@ impl TrustedKeys {
         for (algorithm, message) in algorithms.into_iter().zip(messages) {
             for trusted in keys_of(algorithm) {
                 match trusted.prepared().verify_stream(message.clone(), signature) {
-                    Err(Error::InvalidSignature) => {}
+                    Err(error) if error.cause() == Cause::InvalidSignature => {}
                     Err(error) => return Err(error),
                     Ok(()) => {
                         let signer = trusted.name.fingerprint;
@@ -139,7 +146,7 @@ impl TrustedKeys {
                 }
             }
         }
-        Err(Error::InvalidSignature)
+        Err(Error::invalid_signature())
     }
 
     /// Removes the signatures by these keys that do not verify under `policy`, for example after a file was
@@ -160,7 +167,10 @@ impl TrustedKeys {
         policy.check(&signature.claims)?;
         let signed = signature.claims.time();
         match trusted.until {
-            Some(until) if signed >= until => Err(Error::Retired { signer: trusted.name.clone(), signed, until }),
+            Some(until) if signed >= until => Err(Error::new(
+                Cause::WrongTime,
+                format!("signed at {}, but the key {} was retired at {}", date(signed), trusted.name, date(until)),
+            )),
             _ => Ok(Some(trusted)),
         }
     }
@@ -171,18 +181,13 @@ impl TrustedKeys {
 
     /// Of the reasons why no signature counted, that of the one which got furthest.
     fn best_explanation(&self, signatures: &[&Unverified], refused: Vec<Error>) -> Error {
-        let steps_short = |cause: &Error| match cause {
-            Error::Revoked { .. } => 2,
-            Error::InvalidSignature => 1,
+        let steps_short = |cause: &Error| match cause.cause() {
+            Cause::Revoked => 2,
+            Cause::InvalidSignature => 1,
             _ => 0,
         };
         refused.into_iter().min_by_key(steps_short).unwrap_or_else(|| {
-            let (trusted, names) = self.fingerprints_and_names();
-            Error::UntrustedSigner {
-                signers: signatures.iter().map(|signature| signature.signer).collect(),
-                trusted,
-                names,
-            }
+            refusals::untrusted(&Vec::from_iter(signatures.iter().map(|signature| signature.signer)), self.names())
         })
     }
 }

@@ -73,18 +73,18 @@ impl Overview {
 
         let is_active = |name: &&String| active.iter().any(|signer| signer.name.as_ref() == Some(name));
         if let Some(name) = self.required.iter().find(|name| !is_active(name)) {
-            return Err(Error::Malformed(format!(
+            return Err(Error::malformed(format!(
                 "the policy cannot be met: {name:?} is required, \
                  but all of that signer's keys are revoked, retired or not pinned"
             )));
         }
         if active.len() < self.threshold {
-            return Err(Error::Malformed(format!(
-                "the policy cannot be met: its threshold is {}, but only {} of its signers can still sign; \
-                 add a signer whose key is neither revoked nor retired, or lower the threshold",
+            return Err(Error::malformed(format!(
+                "the policy cannot be met: its threshold is {}, but only {} of its signers can still sign",
                 self.threshold,
                 active.len()
-            )));
+            ))
+            .with_hint("add a signer whose key is neither revoked nor retired, or lower the threshold"));
         }
         Ok(active.len())
     }

@@ -4,7 +4,10 @@ use std::num::NonZeroUsize;
 use std::time::SystemTime;
 
 use super::signers::Rules;
+use crate::encoding::text::{Shown, date};
+use crate::error::Cause;
 use crate::files::format::Claims;
+use crate::files::lists::hints;
 use crate::{Error, Result};
 
 /// How far the signer's clock may be ahead of ours.
@@ -38,8 +41,15 @@ impl ExpectedName<'_> {
         if signed == expected {
             return Ok(());
         }
-        let is_unknown = self == Self::Own;
-        Err(Error::WrongName { signed: signed.map(Vec::from), expected: expected.map(Vec::from), is_unknown })
+        let how = signed.map_or("without a name".into(), |name| format!("under the name \"{}\"", Shown(name)));
+        let wrong = |objection: &str| Error::new(Cause::WrongName, format!("signed {how}, but {objection}"));
+        Err(match expected {
+            Some(expected) => wrong(&format!("the expected name is \"{}\"", Shown(expected)))
+                .explained(|_| hints::in_names(signed?, expected)),
+            None if self == Self::Own => wrong("no name was given to compare with")
+                .with_hint("use Policy::new(ExpectedName::OfFile(name)), or call verify_path"),
+            None => wrong("a stream has no name to compare with"),
+        })
     }
 }
 
@@ -103,7 +113,7 @@ impl<'a> Policy<'a> {
         ];
         match demands.into_iter().find(|(is_made, _)| *is_made) {
             Some((_, demand)) => {
-                Err(Error::InvalidArgument(format!("the policy requires {demand}, which a raw signature cannot have")))
+                Err(Error::malformed(format!("the policy requires {demand}, which a raw signature cannot have")))
             }
             None => Ok(()),
         }
@@ -113,11 +123,16 @@ impl<'a> Policy<'a> {
         self.name.check(claims.name())?;
         let (comment, time) = (claims.comment().unwrap_or_default(), claims.time());
         if let Some(expected) = self.comment.filter(|&expected| expected != comment) {
-            return Err(Error::WrongComment { signed: comment.into(), expected: expected.into() });
+            return Err(wrong_comment(comment, expected));
         }
         let Some(since) = self.since else { return Ok(()) };
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        if (since..=now + DAY).contains(&time) { Ok(()) } else { Err(Error::WrongTime { signed: time, since }) }
+        let objection = match time {
+            _ if time < since => format!("before {}", date(since)),
+            _ if time > now + DAY => "more than a day ahead of this machine's clock".into(),
+            _ => return Ok(()),
+        };
+        Err(Error::new(Cause::WrongTime, format!("signed at {}, which is {objection}", date(time))))
     }
 }
 
@@ -129,4 +144,11 @@ impl Default for Policy<'_> {
     fn default() -> Self {
         Self::new(ExpectedName::Own)
     }
+}
+
+pub(crate) fn wrong_comment(signed: &str, expected: &str) -> Error {
+    Error::new(
+        Cause::WrongComment,
+        format!("signed with the comment {signed:?}, but the expected comment is {expected:?}"),
+    )
 }

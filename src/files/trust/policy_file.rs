@@ -10,7 +10,7 @@ use toml::de::{DeString, DeTable, DeValue};
 
 use super::settings::{Source, TrustSettings};
 use super::{TrustedKeys, when};
-use crate::error::InFile;
+use crate::error::{Flaw, InFile};
 use crate::files::disk::{Limit, Place};
 use crate::{Error, Result};
 
@@ -32,9 +32,14 @@ impl TrustedKeys {
         let settings = TrustSettings::parse(&policy.read(TrustSettings::LIMIT)?, &TrustSettings::folder_of(&policy)?);
         let load = |settings: TrustSettings| {
             if settings.keys.is_empty() {
-                return Err(Error::Malformed("the policy trusts no keys; add public-key or [signers] to it".into()));
+                return Err(
+                    Error::malformed("the policy trusts no keys").with_hint("add public-key or [signers] to it")
+                );
             }
-            settings.load().map_err(|fault| fault.error.at_line(fault.line))
+            settings.load().map_err(|fault| match fault.line {
+                Some(line) => fault.error.at_line(line),
+                None => fault.error,
+            })
         };
         settings.and_then(load).in_file(policy.path())
     }
@@ -62,6 +67,10 @@ impl TrustSettings {
     }
 }
 
+fn known_settings() -> String {
+    format!("the settings are {}", SETTINGS.join(", "))
+}
+
 struct Reader<'a> {
     line_ends: Vec<usize>,
     folder: &'a Path,
@@ -83,7 +92,7 @@ impl Reader<'_> {
             self.mistake(error.span().unwrap_or_default(), format!("this is not valid TOML: {}", error.message()))
         })?;
         if table.get_ref().is_empty() {
-            return Err(Error::Malformed(format!("the policy is empty; the settings are {}", SETTINGS.join(", "))));
+            return Err(Error::malformed("the policy is empty").with_hint(known_settings()));
         }
         let mut settings = TrustSettings::default();
         for (name, value) in in_order(table.get_ref()) {
@@ -104,8 +113,9 @@ impl Reader<'_> {
                 }
                 "since" => settings.since = Some(self.time("since", value, when::parse_time_or_span)?),
                 other => {
-                    let cause = format!("unknown setting \"{other:.40}\"; the settings are {}", SETTINGS.join(", "));
-                    return Err(self.mistake(name.span(), cause));
+                    return Err(self
+                        .mistake(name.span(), format!("unknown setting \"{other:.40}\""))
+                        .with_hint(known_settings()));
                 }
             }
         }
@@ -120,16 +130,16 @@ impl Reader<'_> {
         for (name, keys) in in_order(signers) {
             let loose = name.get_ref().trim().to_lowercase().replace('_', "-");
             let mistake = if SETTINGS.contains(&&*loose) || loose == "until" {
-                Some("is a setting, and cannot be a signer's name; move it above the line [signers]")
+                Some(Flaw("is a setting, and cannot be a signer's name", Some("move it above the line [signers]")))
             } else if loose.is_empty() || loose.contains(char::is_control) {
-                Some("cannot be a signer's name")
+                Some("cannot be a signer's name".into())
             } else if !seen.insert(loose) {
-                Some("is spelled almost like an earlier signer; put all of one person's keys in one list")
+                Some(Flaw("is spelled almost like an earlier signer", Some("put all of one person's keys in one list")))
             } else {
-                keys.get_ref().as_array().is_some_and(|keys| keys.is_empty()).then_some("has no key")
+                keys.get_ref().as_array().is_some_and(|keys| keys.is_empty()).then_some("has no key".into())
             };
             if let Some(mistake) = mistake {
-                return Err(self.mistake(name.span(), format!("{:?} {mistake}", name.get_ref())));
+                return Err(mistake.of(format_args!("{:?}", name.get_ref())).at_line(self.line(name.span())));
             }
             let of_signer = self.list(keys, |key| self.key_of_signer(key))?.into_iter().flatten();
             sources.extend(of_signer.map(|source| Source { signer: Some(name.get_ref().to_string()), ..source }));
@@ -146,9 +156,8 @@ impl Reader<'_> {
                 "public-key" => sources = self.list(value, |item| self.source(item))?,
                 "until" => until = Some(self.time("until", value, when::parse_time)?),
                 other => {
-                    let cause =
-                        format!("unknown setting \"{other:.40}\"; a signer's key takes only public-key and until");
-                    return Err(self.mistake(name.span(), cause));
+                    let unknown = self.mistake(name.span(), format!("unknown setting \"{other:.40}\""));
+                    return Err(unknown.with_hint("a signer's key takes only public-key and until"));
                 }
             }
         }
@@ -205,15 +214,16 @@ impl Reader<'_> {
             DeValue::Datetime(time) => time.to_string(),
             _ => String::new(),
         };
-        parse(&text).map_err(|remedy| self.mistake(value.span(), format!("{name} is not a valid time; {remedy}")))
+        parse(&text)
+            .map_err(|remedy| self.mistake(value.span(), format!("{name} is not a valid time")).with_hint(remedy))
     }
 
     fn mistake(&self, span: Range<usize>, cause: impl Into<String>) -> Error {
-        Error::Malformed(cause.into()).at_line(Some(self.line(span)))
+        Error::malformed(cause.into()).at_line(self.line(span))
     }
 
     fn at<T>(&self, value: &Value, result: Result<T>) -> Result<T> {
-        result.map_err(|error| error.at_line(Some(self.line(value.span()))))
+        result.map_err(|error| error.at_line(self.line(value.span())))
     }
 
     fn line(&self, span: Range<usize>) -> usize {

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use crate::error::Flaw;
 use crate::files::format::block::within_limit;
-use crate::{Error, Fingerprint, Result};
+use crate::{Fingerprint, Result};
 
 const DIGITS: usize = 64;
 
@@ -23,25 +24,25 @@ impl Revocations {
         for (line, number) in text.split(['\n', '\r']).zip(1..) {
             // A byte-order mark within a line is where another list began.
             let added = line.split('\u{feff}').try_for_each(|part| new.add_line(part.trim()));
-            added.map_err(|cause| Error::Malformed(format!("line {number} {cause}")))?;
+            added.map_err(|flaw| flaw.of(format_args!("line {number}")))?;
         }
         self.revoked.extend(new.revoked);
         self.mentioned.extend(new.mentioned);
         Ok(())
     }
 
-    fn add_line(&mut self, line: &str) -> std::result::Result<(), &'static str> {
+    fn add_line(&mut self, line: &str) -> std::result::Result<(), Flaw> {
         if line.contains('\0') {
-            return Err("has a zero byte; save the list as UTF-8");
+            return Err(Flaw("has a zero byte", Some("save the list as UTF-8")));
         }
         let is_comment = line.is_empty() || line.starts_with('#');
         let (first, rest) = first_word(line.trim_start_matches('#').trim_start());
         match first.parse() {
             Ok(_) if is_comment => self.search(rest),
             Err(_) if is_comment => self.search(line),
-            Err(_) => return Err("does not start with a fingerprint of 64 hexadecimal digits"),
+            Err(_) => return Err("does not start with a fingerprint of 64 hexadecimal digits".into()),
             Ok(_) if first_word(rest).0.parse::<Fingerprint>().is_ok() => {
-                return Err("has two fingerprints; put each on its own line");
+                return Err(Flaw("has two fingerprints", Some("put each on its own line")));
             }
             Ok(fingerprint) => {
                 self.revoked.insert(fingerprint, (!rest.is_empty()).then(|| rest.into()));

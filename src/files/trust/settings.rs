@@ -1,11 +1,11 @@
 //! Whom to trust, as a policy file or a command line says it, and loading the files that it names.
 
-use std::fmt;
 use std::io::{self, ErrorKind};
 use std::num::NonZeroUsize;
 use std::path::Path;
 
 use super::TrustedKeys;
+use crate::encoding::text::Shown;
 use crate::error::InFile;
 use crate::files::disk::{Limit, Place};
 use crate::files::format::{FileKind, PublicKeyFile};
@@ -102,7 +102,7 @@ impl Source {
         let read = |file: &&Place| {
             let keys = self.read(file, FileKind::PublicKey, |text| PublicKeyFile::parse(text))?;
             Ok(match file.path().file_name().filter(|_| !file.is_stream()) {
-                Some(name) => keys.with_label(&label_for(Path::new(name)).to_string()),
+                Some(name) => keys.with_label(&Shown(Path::new(name)).to_string()),
                 None => keys,
             })
         };
@@ -110,14 +110,6 @@ impl Source {
         for_each_file(&files, Sharing::SideBySide, read, |_, outcome| outcomes.push(outcome));
         outcomes.into_iter().collect()
     }
-}
-
-/// With `\xNN` for bytes that are not UTF-8.
-fn label_for(name: &Path) -> impl fmt::Display {
-    fmt::from_fn(move |f| {
-        let mut chunks = name.as_os_str().as_encoded_bytes().utf8_chunks();
-        chunks.try_for_each(|chunk| write!(f, "{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
-    })
 }
 
 impl TrustSettings {
@@ -132,7 +124,7 @@ impl TrustSettings {
                 continue;
             };
             let all = PublicKeyFile { keys: files.into_iter().flat_map(|file| file.keys).collect() };
-            trusted.add_signer(signer, all, source.until).map_err(|error| source.fault(error))?;
+            trusted.add_keys_of_signer(signer, all, source.until).map_err(|error| source.fault(error))?;
         }
         trusted.add_files(unnamed);
 

@@ -43,29 +43,33 @@ impl TrustedKeys {
     /// It fails, and adds nothing, if `file` has no key, or has one that is already trusted.
     ///
     /// ```
-    /// use qtesla::files::{PublicKeyFile, TrustedKeys};
+    /// use qtesla::files::TrustedKeys;
     ///
     /// # let [alice, old_alice, bob] = [1, 2, 3].map(|seed| {
     /// #     qtesla::SigningKey::from_seed("ML-DSA-44".parse().unwrap(), &[seed; 32]).verifying_key().to_armor()
     /// # });
     /// let mut trusted = TrustedKeys::new();
-    /// trusted.add_signer("alice", PublicKeyFile::parse(alice)?, None)?;
-    /// trusted.add_signer("alice", PublicKeyFile::parse(old_alice)?, Some(1_798_761_600))?;
-    /// trusted.add_signer("bob", PublicKeyFile::parse(bob)?, None)?;
+    /// trusted.add_signer("alice", alice, None)?;
+    /// trusted.add_signer("alice", old_alice, Some(1_798_761_600))?;
+    /// trusted.add_signer("bob", bob, None)?;
     /// trusted.require_signer("bob")?;
     /// trusted.set_threshold(2.try_into().unwrap());
     /// # Ok::<(), qtesla::Error>(())
     /// ```
-    pub fn add_signer(&mut self, name: &str, file: PublicKeyFile, until: Option<u64>) -> Result<()> {
+    pub fn add_signer(&mut self, name: &str, file: impl AsRef<[u8]>, until: Option<u64>) -> Result<()> {
+        self.add_keys_of_signer(name, PublicKeyFile::parse(file)?, until)
+    }
+
+    pub(super) fn add_keys_of_signer(&mut self, name: &str, file: PublicKeyFile, until: Option<u64>) -> Result<()> {
         if file.keys.is_empty() {
-            return Err(Error::InvalidArgument(format!("the key file of the signer {name:?} contains no key")));
+            return Err(Error::malformed(format!("the key file of the signer {name:?} contains no key")));
         }
         let mut new_keys = HashSet::new();
         for (key, _) in &file.keys {
             let earlier = self.with_lattice_key_of(key);
             if earlier.is_some() || !new_keys.insert(key.halves().0) {
                 let earlier = earlier.map_or(key.fingerprint().to_string(), |earlier| earlier.name.to_string());
-                return Err(Error::InvalidArgument(format!(
+                return Err(Error::malformed(format!(
                     "the key {earlier:?} is listed twice, the second time for {name:?}"
                 )));
             }
@@ -87,9 +91,7 @@ impl TrustedKeys {
     pub fn require_signer(&mut self, name: &str) -> Result<()> {
         let Some(signer) = self.rules.signers.iter().find(|signer| ***signer == *name) else {
             let known = &self.rules.signers;
-            return Err(Error::InvalidArgument(format!(
-                "{name:?} is required, but is not one of the signers {known:?}"
-            )));
+            return Err(Error::malformed(format!("{name:?} is required, but is not one of the signers {known:?}")));
         };
         if !self.rules.required.contains(signer) {
             self.rules.required.push(signer.clone());
@@ -116,7 +118,7 @@ impl TrustedKeys {
         if threshold.is_some_and(|it| it.get() > 1) || since.is_some() || !required.is_empty() || has_retired_key {
             let cause =
                 "a raw signature cannot be checked against a threshold, a time, a required signer or a retired key";
-            return Err(Error::InvalidArgument(cause.into()));
+            return Err(Error::malformed(cause));
         }
         Ok(())
     }

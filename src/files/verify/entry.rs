@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use super::VerifiedList;
+use crate::error::Cause;
 use crate::files::disk::{Place, paths};
 use crate::files::hashing::{FileDigest, with_reader};
 use crate::files::lists::{ListedFile, hints};
@@ -42,9 +43,9 @@ impl<'a> VerifiedEntry<'a> {
     /// Like [`check`](Self::check), and writes the content to `copy` while it reads. **That copy is
     /// unverified until this returns `Ok`**, so write to a temporary file, and rename it afterwards.
     pub fn check_and_copy(self, content: impl Read, mut copy: impl Write) -> Result<()> {
-        let write = |_, piece: &[u8]| copy.write_all(piece).map_err(Error::Unwritable);
+        let write = |_, piece: &[u8]| copy.write_all(piece).map_err(Error::unwritable);
         with_reader(content, write, |content| self.listed.check_on_this_thread(content))?;
-        copy.flush().map_err(Error::Unwritable)
+        copy.flush().map_err(Error::unwritable)
     }
 
     /// Checks the result of a [`Digester`](crate::files::Digester), for a download that arrives in
@@ -90,7 +91,7 @@ impl<'a> VerifiedEntry<'a> {
         file: &Place,
         content: impl FnOnce() -> Option<Vec<u8>>,
     ) -> Option<String> {
-        if !matches!(cause, Error::ChecksumMismatch | Error::WrongSize { .. }) {
+        if !matches!(cause.cause(), Cause::WrongChecksum | Cause::WrongSize { .. }) {
             return None;
         }
         let origin = &self.list.origin;

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicUsize;
 use super::VerifiedEntry;
 use crate::files::disk::{Place, paths};
 use crate::files::folder::Folder;
+use crate::files::lists::mismatch;
 use crate::files::lists::{ListedFile, Listing, Manifest, hints};
 use crate::files::trust::Verified;
 use crate::files::warning::Warnings;
@@ -40,7 +41,7 @@ impl VerifiedManifest {
         &self.origin.signatures
     }
 
-    /// Compares `folder` with the manifest. If they differ, the error's cause is [`Error::Differs`].
+    /// Compares `folder` with the manifest. If they differ, the error has the [differences](Error::differences).
     pub fn check_folder(&self, folder: &Folder) -> Result<Warnings> {
         let folder = folder.clone().without_own(&[&self.origin.place, &self.origin.signature])?;
         let mut warnings = self.origin.warnings.clone();
@@ -101,7 +102,7 @@ impl VerifiedList {
         let file = file.into();
         let given = paths::to_bytes(file.path());
         match self.listing.entry_for(&given) {
-            Ok(listed) if is_another_files(listed, &given, &file) => Err(Error::Unlisted.in_file(file.path())),
+            Ok(listed) if is_another_files(listed, &given, &file) => Err(mismatch::unlisted().in_file(file.path())),
             Ok(listed) => Ok(self.verified(listed)),
             Err(error) => Err(self.explained(error, file.path())),
         }
@@ -122,7 +123,7 @@ impl VerifiedList {
                 .into_iter()
                 .find_map(|(listed, given)| hints::in_names(listed, given))
         };
-        error.explained(path, |_| self.listing.named_like(name).find_map(similar_name))
+        error.in_file(path).explained(|_| self.listing.named_like(name).find_map(similar_name))
     }
 
     fn verified<'a>(&'a self, listed: ListedFile<'a>) -> VerifiedEntry<'a> {

@@ -8,14 +8,14 @@ use std::path::Path;
 pub use entry::VerifiedEntry;
 pub use list::{VerifiedList, VerifiedManifest};
 
-use super::disk::{Companion, Input, Limit, Output, Place, Writer, paths};
+use super::disk::{Companion, Input, Limit, Output, Place, Writer};
 use super::folder::Folder;
 use super::format::{SignatureFile, holds_key_or_signature};
 use super::hashing::{FileDigest, OnPiece, Progress, with_reader};
 use super::lists::{ChecksumList, HiddenCharacter, ListKind, Manifest, hints};
 use super::trust::{Policy, TrustedKeys, Verified};
 use super::warning::{Concern, Warnings};
-use crate::error::{Difference, InFile};
+use crate::error::{Cause, InFile};
 use crate::{Algorithm, Code, Error, Fingerprint, Result, Signature};
 
 const CHANGED: &str = "the content or the signature was changed";
@@ -24,15 +24,13 @@ impl TrustedKeys {
     /// Verifies a file against `FILE.qsig`, or a folder against its signed `FOLDER.manifest`, as
     /// `qtesla verify` does. Returns one valid signature for each signer.
     ///
-    /// The error is always [`Error::InFile`]. For a folder it names only one entry that differs. This call
-    /// also drops any warnings, for example that a manifest was verified without its files. Use
-    /// [`PathVerifier`] to get all differences and warnings.
+    /// If a folder does not match, the error has the [differences](Error::differences).
     ///
     /// A file can change after it was verified, so keep it where others cannot write to it.
     pub fn verify_path(&self, path: impl AsRef<Path>, policy: &Policy) -> Result<Vec<Verified>> {
         let (path, verifier) = (path.as_ref(), PathVerifier::new(self, *policy));
         let verdict = if path.is_dir() { verifier.folder(&Folder::new(path)) } else { verifier.file(path) };
-        verdict.map(|verdict| verdict.signatures).map_err(worst_entry)
+        verdict.map(|verdict| verdict.signatures)
     }
 
     /// Verifies a manifest that is in memory, so that downloads can be checked against its entries.
@@ -80,17 +78,6 @@ impl TrustedKeys {
     }
 }
 
-fn worst_entry(error: Error) -> Error {
-    let Error::InFile { path, mut cause, hint } = error else { return error };
-    if let Error::Differs { differences, .. } = &mut *cause
-        && let Some(worst) = Difference::worst(differences)
-    {
-        let Difference { path: entry, cause, hint } = differences.swap_remove(worst);
-        return cause.explained(&path.join(paths::from_bytes(&entry)), |_| hint);
-    }
-    Error::InFile { path, cause, hint }
-}
-
 /// The result for a file or folder that passed verification.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -103,8 +90,7 @@ pub struct Verdict {
     pub checked: usize,
 }
 
-/// Verifies files, folders and lists, with more options than [`TrustedKeys::verify_path`]. Its errors are
-/// [`Error::InFile`]. Threads can share it.
+/// Verifies files, folders and lists, with more options than [`TrustedKeys::verify_path`]. Threads can share it.
 ///
 /// ```no_run
 /// use qtesla::files::{Folder, PathVerifier, Policy, TrustedKeys};
@@ -140,7 +126,12 @@ impl<'a> PathVerifier<'a> {
     /// Copies a file to `place` after it has passed verification. The copy has exactly the bytes that were
     /// verified, even if the original changes.
     #[must_use]
-    pub fn with_copy(self, place: impl Into<Place>, writer: &'a Writer) -> Self {
+    pub fn with_copy(self, path: impl AsRef<Path>) -> Self {
+        static PLAIN: std::sync::LazyLock<Writer> = std::sync::LazyLock::new(Writer::default);
+        self.with_copy_by(path, &PLAIN)
+    }
+
+    pub(crate) fn with_copy_by(self, place: impl Into<Place>, writer: &'a Writer) -> Self {
         Self { copy: Some((Output::public(place), writer)), ..self }
     }
 
@@ -184,9 +175,9 @@ impl<'a> PathVerifier<'a> {
             let verify = |content: &mut (dyn std::io::Read + Send)| self.trusted.verify_raw(&signature, content);
             let kind = ListKind::of_input(input)?;
             let verified = with_reader(&mut *input, on_piece, |content| verify(content));
-            verified.map(|(algorithm, signer)| (algorithm, signer, kind)).map_err(|error| match error {
-                Error::SignatureLength(_) => error.in_file(place.path()),
-                Error::InvalidSignature => error.explained(file.path(), |_| {
+            verified.map(|(algorithm, signer)| (algorithm, signer, kind)).map_err(|error| match error.cause() {
+                Cause::SignatureLength => error.in_file(place.path()),
+                Cause::InvalidSignature => error.explained(|_| {
                     let accident =
                         reread(input).and_then(|content| hints::in_content(&content, |mut it| verify(&mut it).is_ok()));
                     accident.or_else(|| Some(format!("{CHANGED}, or a different key made the signature")))
@@ -196,11 +187,11 @@ impl<'a> PathVerifier<'a> {
         })
     }
 
-    /// Verifies a folder's manifest, and compares the folder with it. If they differ, the cause is
-    /// [`Error::Differs`]. It fails after [`with_copy`](Self::with_copy), which is for one file.
+    /// Verifies a folder's manifest, and compares the folder with it. If they differ, the error has the
+    /// [differences](Error::differences). It fails after [`with_copy`](Self::with_copy), which is for one file.
     pub fn folder(&self, folder: &Folder) -> Result<Verdict> {
         if self.copy.is_some() {
-            return Err(Error::InvalidArgument("a folder cannot be copied, only a file".into()).in_file(folder.root()));
+            return Err(Error::malformed("a folder cannot be copied, only a file").in_file(folder.root()));
         }
         // If there is no such folder, that says more than a missing manifest does.
         self.compare_folder(folder).map_err(|error| match Code::of(&error) {
@@ -244,9 +235,9 @@ impl<'a> PathVerifier<'a> {
         let file = file.into();
         let checked = self.reading(&file, |input, on_piece| {
             let checked = entry.listed.check_input(input, on_piece);
-            checked.map_err(|error| error.explained(file.path(), |cause| entry.explain(cause, &file, || reread(input))))
+            checked.map_err(|error| error.explained(|cause| entry.explain(cause, &file, || reread(input))))
         });
-        checked.map_err(|error| error.explained(file.path(), |cause| entry.explain_absence(cause, &file)))
+        checked.map_err(|error| error.explained(|cause| entry.explain_absence(cause, &file)))
     }
 
     /// Opens `file` for `verify`, which succeeds only after it has shown all of it to its second argument.
@@ -311,16 +302,14 @@ impl<'a> PathVerifier<'a> {
         content: impl FnOnce() -> Option<C>,
     ) -> Result<Vec<Verified>> {
         let fits = |content: &[u8]| self.trusted.verify(signatures, &FileDigest::of_bytes(content), policy).is_ok();
-        let explain = |cause: &Error| match cause {
-            Error::InvalidSignature => {
+        let explain = |cause: &Error| match cause.cause() {
+            Cause::InvalidSignature => {
                 content().and_then(|content| hints::in_content(content.as_ref(), fits)).or_else(|| Some(CHANGED.into()))
             }
-            Error::WrongName { signed: Some(signed), expected: Some(expected), .. } => {
-                hints::in_names(signed, expected)
-            }
+
             _ => None,
         };
-        self.trusted.verify(signatures, digest, policy).map_err(|error| error.explained(signed.path(), explain))
+        self.trusted.verify(signatures, digest, policy).map_err(|error| error.in_file(signed.path()).explained(explain))
     }
 }
 

@@ -215,9 +215,6 @@ fn option_that_a_mode_cannot_honour_is_a_usage_error() {
     }
 }
 
-const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/v1\n\
-    oid sha256:4d7a214614ab2935c943f9e0ff69d22eadbb8f32b1258daaa5e2ca24d17e2393\nsize 23893\n";
-
 #[test]
 fn folder_and_its_manifest_are_one_argument_however_they_are_spelled() {
     let s = Sandbox::with_folder();

@@ -2,6 +2,9 @@
 
 use crate::sandbox::Sandbox;
 
+const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/v1\n\
+    oid sha256:4d7a214614ab2935c943f9e0ff69d22eadbb8f32b1258daaa5e2ca24d17e2393\nsize 23893\n";
+
 #[test]
 fn links_that_lead_out_of_a_folder_get_one_warning() {
     let s = Sandbox::with_folder();

@@ -34,13 +34,10 @@ fn append_keeps_other_blocks_in_the_order_of_their_fingerprints() {
 }
 
 #[test]
-fn plain_append_warns_of_another_comment_and_drop_stale_keeps_its_old_names() {
+fn plain_append_warns_of_another_comment() {
     let s = Sandbox::with_colleagues();
     s.ok(&format!("{BOB} --append --comment v2 a")).says_once("different comment");
-    for option in ["--drop-stale", "-p", "--public-key"] {
-        s.ok(&format!("qtesla sign -k k.key b; echo >> b; {BOB} --append {option} k.pub b")).says("no longer verified");
-    }
-    s.ok("qtesla sign --help").never_shows("--public-key");
+    s.ok(&format!("qtesla sign -k k.key b; echo >> b; {BOB} --append --drop-stale k.pub b")).says("no longer verified");
 }
 
 #[test]
@@ -55,7 +52,10 @@ fn appending_with_no_manifest_to_compare_with_is_a_warning() {
 fn release_job_that_runs_again_drops_only_the_stale_blocks_of_known_keys() {
     let s = Sandbox::with_maintainers();
     s.ok("for name in alice bob; do qtesla sign -k $name.key --append a b; done; echo rebuilt > b");
-    let ran = s.ok("qtesla sign -k alice.key --append -p keys a b").says("b.qsig").says("(bob.pub) no longer verified");
+    let ran = s
+        .ok("qtesla sign -k alice.key --append --drop-stale keys a b")
+        .says("b.qsig")
+        .says("(bob.pub) no longer verified");
     assert_eq!(ran.stderr.lines().count(), 1);
     s.ok("qtesla verify -p keys --threshold 2 a; qtesla verify -p keys b");
     let left = s.ok("qtesla inspect b.qsig").never_shows(&s.fingerprint("bob.pub"));

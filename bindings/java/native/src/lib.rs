@@ -21,6 +21,7 @@ enum Failure {
     Java(jni::errors::Error),
     Library(Error),
     Handle,
+    SeedLength,
 }
 
 impl std::fmt::Display for Failure {
@@ -29,6 +30,7 @@ impl std::fmt::Display for Failure {
             Self::Java(error) => error.fmt(f),
             Self::Library(error) => error.fmt(f),
             Self::Handle => f.write_str("the key has been destroyed"),
+            Self::SeedLength => f.write_str("the seed must have 32 bytes"),
         }
     }
 }
@@ -89,7 +91,7 @@ native! {
 
     fn Java_qtesla_jca_Native_generate(env, set: JString<'local>, seed: JByteArray<'local>) -> jlong {
         let seed = secret_bytes(env, &seed)?;
-        let seed = seed.first_chunk().ok_or(Error::InvalidArgument("the seed must have 32 bytes".into()))?;
+        let seed = seed.first_chunk().ok_or(Failure::SeedLength)?;
         Ok(handles::insert(Object::Secret(Prepared::new(SigningKey::from_seed(set.to_string().parse()?, seed)))))
     }
 

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use clap::ValueEnum;
-use qtesla::files::Limit;
 use serde::Deserialize;
 
 use super::clock::Clock;
@@ -14,6 +13,7 @@ use super::turns;
 use crate::cli::disk::paths::place;
 use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::terminal::print;
+use crate::files::disk::Limit;
 
 /// Core clocks that differ by a larger share get a warning.
 const CLOCK_TOLERANCE: f64 = 0.03;

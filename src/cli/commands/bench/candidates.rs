@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
+use crate::{Algorithm, Engine, SigningKey, kex};
 use ed25519_dalek::Signer;
-use qtesla::{Algorithm, Engine, SigningKey, kex};
 use serde::Serialize;
 
 use super::counter::time;

@@ -1,6 +1,6 @@
 //! The compact table: "median (average)" in thousands, as in Table 5 of the qTESLA paper.
 
-use qtesla::Algorithm;
+use crate::Algorithm;
 
 use super::clock::Clock;
 use super::grid::{Cell, Grid, Label, markdown};

@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 
-use qtesla::Engine;
-use qtesla::internal::{ParameterSet, Step};
+use crate::Engine;
+use crate::core::steps::Step;
+use crate::sets::ParameterSet;
 
 use super::candidates::{Candidate, Kernel, Set};
 use super::counter::time;

@@ -23,11 +23,10 @@ use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use qtesla::{Backend, Engine};
-
 use crate::cli::context::Context;
 use crate::cli::failure::Outcome;
 use crate::cli::terminal::{print, progress, text};
+use crate::{Backend, Engine};
 use baseline::Baseline;
 use operations::Messages;
 pub use options::Bench;

@@ -3,16 +3,16 @@
 use std::convert::Infallible;
 use std::rc::Rc;
 
-use qtesla::signature::RandomizedSigner;
-use qtesla::signature::rand_core::{TryCryptoRng, TryRng, utils};
-use qtesla::{Algorithm, Engine, Signature, SigningKey, kex};
+use crate::signature::RandomizedSigner;
+use crate::signature::rand_core::{TryCryptoRng, TryRng, utils};
+use crate::{Algorithm, Engine, Signature, SigningKey, kex};
 
 use super::counter::time;
 use super::turns::Iteration;
 
 pub type Operation = (&'static str, Iteration);
 
-type Verify = dyn Fn(&[u8], &Signature) -> qtesla::Result<()>;
+type Verify = dyn Fn(&[u8], &Signature) -> crate::Result<()>;
 
 const SOUND: &str = "an honest signature or exchange does not fail";
 

@@ -10,7 +10,8 @@ use super::operations::Messages;
 use super::results::distinct;
 use super::side_file::{PLOT, SAMPLES};
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::terminal::{print, text};
+use crate::cli::terminal::print;
+use crate::encoding::text::Shown;
 
 /// Measure the median and average cycles of each operation
 ///
@@ -120,7 +121,7 @@ impl Bench {
         if let Some(path) = self.plot.as_deref() {
             PLOT.check(path)?;
             if path.extension().is_some_and(|it| !it.eq_ignore_ascii_case("svg")) {
-                let path = text::Shown(path);
+                let path = Shown(path);
                 print::warning(format_args!("{path} will contain SVG, despite its extension"));
                 print::hint("rsvg-convert can convert it to PNG or PDF");
             }

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use qtesla::files::{Limit, Output};
-
 use super::{csv, plot};
 use crate::cli::disk::paths::{NO_INPUTS, place, writer};
 use crate::cli::failure::{About, Failure, Outcome};
+use crate::files::disk::{Limit, Output};
 
 pub struct SideFile {
     option: &'static str,
@@ -40,7 +39,7 @@ impl SideFile {
             return Ok(());
         }
         let old = place(path).read(Limit::new(1 << 24, "a file that bench replaces"))?;
-        self.may_replace(&old).map_err(|refusal| qtesla::Error::Malformed(refusal.into())).about(path)
+        self.may_replace(&old).map_err(|refusal| crate::Error::malformed(refusal)).about(path)
     }
 
     pub fn write(&self, path: &Path, text: &str) -> Outcome {

@@ -3,14 +3,15 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use qtesla::files::Manifest;
-use qtesla::internal::{self, ManifestSummary};
 use serde::Serialize;
 
 use crate::cli::failure::{About, Outcome};
 use crate::cli::terminal::tally::Tally;
-use crate::cli::terminal::text::{self, Shown};
+use crate::cli::terminal::text;
 use crate::cli::terminal::warnings;
+use crate::encoding::text::Shown;
+use crate::files::lists::Manifest;
+use crate::files::lists::manifest::summary::ManifestSummary;
 
 #[derive(Serialize)]
 struct Record<'a> {
@@ -34,8 +35,12 @@ pub fn show(path: &Path, text: &[u8], as_json: bool, tally: &mut Tally) -> Outco
         tally.print(format_args!("  bytes: {bytes}"));
         tally.print(format_args!("  sha256: {sha256}"));
         tally.print("  contents (unverified):");
-        internal::describe_entries(&manifest).for_each(|entry| tally.print(format_args!("    {entry}")));
+        crate::files::lists::manifest::summary::describe_entries(&manifest)
+            .for_each(|entry| tally.print(format_args!("    {entry}")));
     }
-    warnings::show(&internal::warnings_about_list(text, path)?, false);
+    warnings::show(
+        &crate::files::verify::warning_of(crate::files::lists::HiddenCharacter::first_in_text(text)?, path),
+        false,
+    );
     Ok(())
 }

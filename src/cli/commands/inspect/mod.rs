@@ -2,19 +2,24 @@ mod manifest;
 mod policy;
 
 use std::borrow::Cow;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use qtesla::files::{self, Summary};
-use qtesla::{Kind, internal};
 use serde::Serialize;
 
+use crate::Kind;
 use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::disk::paths;
 use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::secrets::secret_key;
 use crate::cli::terminal::tally::Tally;
-use crate::cli::terminal::text::{self, ClaimsRecord, Shown};
+use crate::cli::terminal::text::{self, ClaimsRecord};
+use crate::encoding::text::Shown;
+use crate::error::InFile;
+use crate::files::disk::{Contents, Limit, Place};
+use crate::files::format::Summary;
+use crate::files::lists::ListKind;
 
 /// Show what a key, signature, manifest or policy contains
 ///
@@ -71,14 +76,14 @@ impl Inspect {
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
             return policy::show(path, self.json, tally);
         }
-        let text = internal::read_to_inspect(&paths::place(path))?;
-        let error = match files::inspect(&text) {
+        let text = read(&paths::place(path))?;
+        let error = match crate::files::format::inspect(&text) {
             // The names in a manifest could spell a block.
-            Ok(blocks) if !internal::is_manifest(&text[..text.len().min(40)]) => {
+            Ok(blocks) if !is_manifest(&text[..text.len().min(40)]) => {
                 blocks.iter().for_each(|block| self.show(path, block, tally));
                 return Ok(());
             }
-            Err(error) if !internal::is_manifest(&text) => error,
+            Err(error) if !is_manifest(&text) => error,
             _ => return manifest::show(path, &text, self.json, tally),
         };
         match FileKind::all_of(&text).first() {
@@ -116,4 +121,18 @@ impl Inspect {
             tally.print(format_args!("  {label} (unverified): {value}"));
         }
     }
+}
+
+/// Reads a key, a signature or a manifest. Only a manifest may be larger than a key file.
+fn read(place: &Place) -> crate::Result<Contents> {
+    let mut input = place.open()?;
+    // What is looked at here is not wiped, so it must end before any secret could start.
+    let is_large = input.size().is_some_and(|size| size > Limit::KEY_OR_SIGNATURE.bytes() as u64);
+    let kind = input.peek(|start| ListKind::of(start.take(if is_large { u64::MAX } else { 40 })));
+    let is_manifest = kind.flatten().in_file(place.path())? == Some(ListKind::Manifest);
+    input.read_secret(if is_manifest { Limit::MANIFEST } else { Limit::KEY_OR_SIGNATURE }).in_file(place.path())
+}
+
+fn is_manifest(text: &[u8]) -> bool {
+    matches!(ListKind::of(text), Ok(Some(ListKind::Manifest)))
 }

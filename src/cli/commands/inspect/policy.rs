@@ -4,14 +4,15 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::time::SystemTime;
 
-use qtesla::internal::{KeyOverview, Overview};
 use serde::Serialize;
 
 use crate::cli::disk::trust;
 use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::terminal::print;
 use crate::cli::terminal::tally::Tally;
-use crate::cli::terminal::text::{self, Shown};
+use crate::cli::terminal::text;
+use crate::encoding::text::Shown;
+use crate::files::trust::overview::{KeyOverview, Overview};
 
 #[derive(Serialize)]
 struct Record<'a> {
@@ -46,7 +47,7 @@ impl<'a> KeyRecord<'a> {
             status: key.algorithm.status().to_string(),
             fingerprint: key.name.fingerprint().to_string(),
             label: key.name.label(),
-            until: key.until.map(text::time),
+            until: key.until.map(crate::encoding::text::date),
             revoked: key.is_revoked,
         }
     }
@@ -69,7 +70,7 @@ pub fn show(path: &Path, as_json: bool, tally: &mut Tally) -> Outcome {
         kind: "policy",
         threshold: overview.threshold,
         require: &overview.required,
-        since: overview.since.map(text::time),
+        since: overview.since.map(crate::encoding::text::date),
         signers: signers.collect(),
     };
     if as_json {

@@ -2,15 +2,15 @@
 
 use std::convert::Infallible;
 
+use crate::signature::RandomizedSigner;
+use crate::signature::rand_core::{TryCryptoRng, TryRng, utils};
+use crate::{Algorithm, SigningKey};
 use aes::Aes256;
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
-use qtesla::signature::RandomizedSigner;
-use qtesla::signature::rand_core::{TryCryptoRng, TryRng, utils};
-use qtesla::{Algorithm, SigningKey};
 
 /// The file in pieces: its heading, and then one case after another without end. Only a qTESLA set
 /// without Ed25519 has one.
-pub fn pieces(algorithm: Algorithm) -> Option<impl Iterator<Item = qtesla::Result<String>>> {
+pub fn pieces(algorithm: Algorithm) -> Option<impl Iterator<Item = crate::Result<String>>> {
     // The files of the paper's sets bear the names that the final sets took over.
     let name = algorithm.to_string().strip_prefix("qTESLA-").filter(|_| !algorithm.is_hybrid())?.replace("-2019", "");
     let mut inputs = Drbg::new(&std::array::from_fn(|i| i as u8));
@@ -18,7 +18,7 @@ pub fn pieces(algorithm: Algorithm) -> Option<impl Iterator<Item = qtesla::Resul
     Some(std::iter::once(Ok(format!("# qTesla-{name}\n\n"))).chain(cases))
 }
 
-fn case(algorithm: Algorithm, count: usize, inputs: &mut Drbg) -> qtesla::Result<String> {
+fn case(algorithm: Algorithm, count: usize, inputs: &mut Drbg) -> crate::Result<String> {
     let (mut seed, mut message, mut pre_seed) = ([0; 48], vec![0; 33 * (count + 1)], [0; 32]);
     inputs.request(&mut seed);
     inputs.request(&mut message);

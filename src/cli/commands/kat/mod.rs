@@ -1,8 +1,8 @@
 mod generator;
 
 use clap::Args;
-use qtesla::Algorithm;
 
+use crate::Algorithm;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::terminal::print;
 

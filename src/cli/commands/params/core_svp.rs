@@ -3,7 +3,7 @@
 
 use std::f64::consts::{E, PI};
 
-use qtesla::internal::Lwe;
+use crate::core::scheme::Lwe;
 
 /// The model of BKZ does not hold for smaller blocks.
 const SMALLEST_BLOCK: usize = 50;
@@ -42,7 +42,7 @@ fn attack_succeeds(problem: Lwe, block_size: usize) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use qtesla::internal::ParameterSet;
+    use crate::sets::ParameterSet;
 
     use super::*;
 

@@ -4,12 +4,12 @@ mod record;
 use std::io::{self, IsTerminal};
 
 use clap::Args;
-use qtesla::Algorithm;
-use qtesla::internal::ParameterSet;
 
+use crate::Algorithm;
 use crate::cli::failure::Outcome;
 use crate::cli::terminal::table::{self, Column};
 use crate::cli::terminal::{print, text};
+use crate::sets::ParameterSet;
 use record::Record;
 
 const NOTES: [&str; 4] = [

@@ -1,7 +1,7 @@
 //! The facts about one set, as JSON names them.
 
-use qtesla::internal::ParameterSet;
-use qtesla::{Algorithm, Status};
+use crate::sets::ParameterSet;
+use crate::{Algorithm, Status};
 use serde::{Serialize, Serializer};
 use serde_json::Number;
 

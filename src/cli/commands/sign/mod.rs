@@ -5,16 +5,18 @@ mod report;
 use std::io::IsTerminal;
 use std::path::Path;
 
-use qtesla::MessageStream;
-use qtesla::files::{self, FileSigner, PathSigner, Place, Progress, Sharing, Signed, TrustedKeys};
-use qtesla::internal::{CommandSigner, Required};
-
+use crate::MessageStream;
 use crate::cli::context::Context;
 use crate::cli::disk::operands::Operand;
 use crate::cli::disk::{paths, trust};
 use crate::cli::failure::Outcome;
 use crate::cli::secrets::vault;
 use crate::cli::terminal::{progress, warnings};
+use crate::files::disk::Place;
+use crate::files::hashing::Progress;
+use crate::files::hashing::schedule::Sharing;
+use crate::files::sign::required::Required;
+use crate::files::{FileSigner, PathSigner, Signed, TrustedKeys};
 pub use options::Sign;
 use plan::{Key, Plan};
 use report::Report;
@@ -68,18 +70,12 @@ impl Plan {
         if let Some(others) = others {
             signer = signer.appending(others);
         }
-        if let Some(required) = required {
-            signer = signer.requiring(required);
-        }
-        if !self.quiet && std::io::stderr().is_terminal() {
-            signer = signer.summarizing();
-        }
+        signer.required = required.as_ref();
+        signer.summarizes = !self.quiet && std::io::stderr().is_terminal();
         if self.is_nameless {
             signer = signer.without_own_name();
         }
-        if self.json {
-            signer = signer.printing_results();
-        }
+        signer.prints_results = self.json;
 
         let folders: Vec<_> = self.files.iter().filter(|file| self.is_folder(file)).map(Operand::path).collect();
         let jobs = self.files.iter().scan(&folders[..], |folders_after, operand| {
@@ -92,7 +88,8 @@ impl Plan {
             _ => Sharing::BySize,
         };
         let record = |job: &Job, signed| report.file(&job.operand.place, key, signed);
-        let sign_all = || files::for_each_file(jobs, sharing, |job| self.sign(&signer, job), record);
+        let sign_all =
+            || crate::files::hashing::schedule::for_each_file(jobs, sharing, |job| self.sign(&signer, job), record);
         progress::of_files(&progress, || paths::total_size(&self.files), || context.wide_engine.run(sign_all));
         if report.has_signed_folder && !self.quiet {
             self.selection.warn_of_unused_patterns(others.is_some());
@@ -103,8 +100,9 @@ impl Plan {
         !self.is_raw && (operand.means_folder || self.manifest.is_some())
     }
 
-    fn sign(&self, signer: &PathSigner, Job { operand, folders_after }: &Job) -> qtesla::Result<Signed> {
-        let signer = signer.clone().before_signing(folders_after);
+    fn sign(&self, signer: &PathSigner, Job { operand, folders_after }: &Job) -> crate::Result<Signed> {
+        let mut signer = signer.clone();
+        signer.signed_next = folders_after;
         if self.is_folder(operand) {
             self.selection.with_folder(operand.path(), self.manifest.as_ref(), |folder| signer.folder(&folder))
         } else if self.is_raw {

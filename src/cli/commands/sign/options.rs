@@ -68,14 +68,7 @@ pub struct Sign {
     pub(super) require: Vec<PathBuf>,
 
     /// With --append, remove signatures by these keys that no longer verify; repeatable
-    #[arg(
-        long,
-        short_alias = 'p',
-        alias = "public-key",
-        value_name = "PUB",
-        requires = "keeping",
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "PUB", requires = "keeping", hide_short_help = true)]
     pub(super) drop_stale: Vec<PathBuf>,
 
     /// Use no randomness; a hardware fault while signing the same file again can then leak the key

@@ -4,16 +4,16 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use qtesla::Randomness;
-use qtesla::files::{Claims, Companion, Place, Writer};
-
 use super::options::Sign;
+use crate::Randomness;
 use crate::cli::context::Context;
 use crate::cli::disk::operands::{self, Found, Operand};
 use crate::cli::disk::paths::{self, place};
 use crate::cli::disk::selection::Selection;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::secrets::secret_key::KeyOption;
+use crate::files::Claims;
+use crate::files::disk::{Companion, Place, Writer};
 
 pub struct Plan {
     pub key: Key,

@@ -3,16 +3,19 @@
 use std::borrow::Cow;
 
 use indicatif::HumanBytes;
-use qtesla::files::{FileSigner, Place, Signed, Warnings};
-use qtesla::internal::{self, ManifestSummary};
-use qtesla::{Code, Error};
 use serde::Serialize;
 
 use crate::cli::disk::operands::Operand;
 use crate::cli::failure::{self, Failure, Outcome};
 use crate::cli::terminal::tally::Tally;
-use crate::cli::terminal::text::{self, Shown};
+use crate::cli::terminal::text;
 use crate::cli::terminal::{print, warnings};
+use crate::encoding::text::Shown;
+use crate::error::Cause;
+use crate::files::disk::Place;
+use crate::files::lists::manifest::summary::ManifestSummary;
+use crate::files::{FileSigner, Signed, Warnings};
+use crate::{Code, Error};
 
 #[derive(Serialize)]
 struct Record<'a> {
@@ -42,12 +45,12 @@ impl Report {
         Self { json, quiet, ..Self::default() }
     }
 
-    pub fn file(&mut self, file: &Place, key: &FileSigner, signed: qtesla::Result<Signed>) {
+    pub fn file(&mut self, file: &Place, key: &FileSigner, signed: crate::Result<Signed>) {
         let outcome = signed.map_err(|error| explained(&error));
         self.object(file, Some(key), outcome.as_ref());
         match outcome {
             Ok(signed) => {
-                if let Some(summary) = internal::summary_of(&signed) {
+                if let Some(summary) = &signed.summary {
                     print::on_terminal(described(file, &signed, summary));
                 } else if signed.signature != *"-" {
                     self.written.get_or_insert_with(|| (Shown(signed.signature.as_path()).to_string(), 0)).1 += 1;
@@ -112,8 +115,8 @@ fn described(file: &Place, signed: &Signed, summary: &ManifestSummary) -> String
 /// It also shows each entry in which a folder differs from the manifest that was to be signed too.
 fn explained(error: &Error) -> Failure {
     failure::of_entries(error).for_each(|entry| _ = print::failure(&entry.failure));
-    match failure::parts(error) {
-        Some((_, Error::Differs { .. })) => Failure::from(error).with_hint(
+    match error.cause() {
+        Cause::Differs(_) => Failure::from(error).with_hint(
             "nothing was signed. If you rebuilt the folder, sign it without --append or --require, \
              and ask the others to sign again",
         ),

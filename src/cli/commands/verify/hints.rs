@@ -3,13 +3,14 @@
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use qtesla::files::{Companion, Place, VerifiedList};
-use qtesla::{Code, Error};
-
 use super::plan::{Job, Plan};
 use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
-use crate::cli::failure::{self, Failure};
-use crate::cli::terminal::text::Shown;
+use crate::cli::failure::Failure;
+use crate::encoding::text::Shown;
+use crate::error::Cause;
+use crate::files::VerifiedList;
+use crate::files::disk::{Companion, Place};
+use crate::{Code, Error};
 
 const SUPPLY_SIGNATURE: &str = "put the signature next to the file that it signs, or name it with -s";
 
@@ -21,18 +22,18 @@ pub fn explained(plan: &Plan, error: &Error, signed: &Place, kind: Option<FileKi
     let signature = plan.signature.clone().or_else(|| companion.of(signed.path()));
 
     let failure = on_existing_copy(plan, error);
-    let Some((path, cause)) = failure::parts(error) else { return failure };
+    let Some(path) = error.path() else { return failure };
     let is_of_signature = signature.is_some_and(|signature| signature.path() == path);
     let needed = if is_of_signature { Some(signature_kind) } else { kind.filter(|_| path == signed.path()) };
-    match (cause, needed) {
-        (Error::TooFewSigners { is_within_reach: false, .. }, _) => {
+    match (error.cause(), needed) {
+        (Cause::TooFewKeys, _) => {
             failure.with_hint(match plan.trust.as_ref().ok().and_then(|trust| trust.policy_file.as_deref()) {
                 Some(policy) => format!("check the threshold and the keys in {}", Shown(policy)),
                 None => "trust more keys with -p, or lower --threshold".into(),
             })
         }
-        (Error::ReservedMessage, _) => Failure { code: Some(Code::Changed), ..failure },
-        (Error::Malformed(_) | Error::WrongKind { .. } | Error::SignatureLength(_), Some(needed)) => {
+        (Cause::ReservedMessage, _) => Failure { code: Some(Code::Changed), ..failure },
+        (Cause::Malformed | Cause::WrongKind | Cause::SignatureLength, Some(needed)) => {
             match needed.mix_up(path, &FileKind::all_at(path)) {
                 Some(mix_up) => Failure { code: failure.code, ..mix_up },
                 None => failure,
@@ -44,7 +45,7 @@ pub fn explained(plan: &Plan, error: &Error, signed: &Place, kind: Option<FileKi
         (_, Some(FileKind::Manifest)) if failure.code == Some(Code::Missing) && matches!(plan.job, Job::Signed(_)) => {
             failure.with_hint("put the manifest and its signature next to the folder, or use --manifest")
         }
-        (Error::InvalidSignature, _) if kind.is_none() => match manifest_signed_by(plan.signature.as_ref(), signed) {
+        (Cause::InvalidSignature, _) if kind.is_none() => match manifest_signed_by(plan.signature.as_ref(), signed) {
             Some(manifest) => Failure { hints: Vec::new(), ..failure }.with_hint(format_args!(
                 "-s names the signature of a manifest, so use --manifest {} instead",
                 Shown(manifest.as_path())
@@ -57,15 +58,13 @@ pub fn explained(plan: &Plan, error: &Error, signed: &Place, kind: Option<FileKi
 
 /// The failure for `error`, which says so if the file verified, and only its copy could not be written.
 pub fn on_existing_copy(plan: &Plan, error: &Error) -> Failure {
-    match failure::parts(error) {
-        Some((path, Error::Unwritable(cause))) if cause.kind() == ErrorKind::AlreadyExists && !plan.replaces => {
-            Failure::new(
-                Code::Unwritable,
-                "the output already exists, so nothing was copied, although the file did verify",
-            )
-            .with_hint("add --replace to overwrite it, or choose another path")
-            .about(Shown(path))
-        }
+    match (error.path(), error.cause()) {
+        (Some(path), Cause::Unwritable(ErrorKind::AlreadyExists)) if !plan.replaces => Failure::new(
+            Code::Unwritable,
+            "the output already exists, so nothing was copied, although the file did verify",
+        )
+        .with_hint("add --replace to overwrite it, or choose another path")
+        .about(Shown(path)),
         _ => error.into(),
     }
 }
@@ -104,11 +103,8 @@ fn on_missing_signature(signed: &Place, kind: Option<FileKind>, other_way: Compa
 
 /// For a `file` that has no entry in the `list` from `place`.
 pub fn on_unlisted(error: &Error, file: &Place, list: &VerifiedList, place: &Place) -> Failure {
-    let Error::InFile { path, cause, hint, .. } = error else { return error.into() };
-    if !matches!(**cause, Error::Unlisted) {
-        return error.into();
-    }
-    let what = if path == file.path() { String::new() } else { format!("the entry {} is ", Shown(&**path)) };
+    let (Some(path), Cause::Unlisted) = (error.path(), error.cause()) else { return error.into() };
+    let what = if path == file.path() { String::new() } else { format!("the entry {} is ", Shown(path)) };
     let failure = Failure::new(Code::Unlisted, format_args!("{what}not listed in {}", Shown(place.path())));
     let options: Vec<_> =
         list.entries_named_like(path).iter().take(3).map(|entry| format!("--entry {}", Shown(entry.path()))).collect();
@@ -117,5 +113,5 @@ pub fn on_unlisted(error: &Error, file: &Place, list: &VerifiedList, place: &Pla
             .then(|| "a pipe has no name, so give its path in the list with --entry".into()),
         _ => Some(format!("if you mean a listed file with this name, add {}", options.join(" or "))),
     };
-    failure.with_hint_if_any(hint.as_ref()).with_hint_if_any(remedy).about(Shown(file.path()))
+    failure.with_hint_if_any(error.hint()).with_hint_if_any(remedy).about(Shown(file.path()))
 }

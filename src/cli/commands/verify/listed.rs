@@ -1,16 +1,18 @@
 //! Checking files against one signed manifest or checksum list.
 
-use qtesla::files::{Concern, Place, Sharing, VerifiedEntry, VerifiedList, Warnings};
-use qtesla::{Code, internal};
-
 use super::hints;
 use super::plan::{Entries, List};
 use super::report::{Report, Signer};
 use super::run::Run;
 use super::scope::Scope;
+use crate::Code;
 use crate::cli::disk::file_kind::FileKind;
 use crate::cli::failure::{About, Failure, Outcome};
-use crate::cli::terminal::text::Shown;
+use crate::encoding::text::Shown;
+use crate::files::disk::Place;
+use crate::files::hashing::schedule::Sharing;
+use crate::files::warning::Concern;
+use crate::files::{VerifiedEntry, VerifiedList, Warnings};
 
 /// A file, and the entry that it must match.
 #[derive(Clone)]
@@ -41,7 +43,10 @@ pub fn verify(run: &Run, List { place, kind, entries }: &List, report: &mut Repo
     report.warnings.merge(list.warnings().clone());
 
     let (present, skipped) = if matches!(entries, Entries::Present) {
-        internal::present_entries(&list)
+        let (absent, present): (Vec<_>, Vec<_>) = list.entries().partition(|entry| entry.is_missing());
+        let mut skipped = Warnings::default();
+        absent.iter().for_each(|entry| skipped.add(Concern::Missing, Shown(entry.path())));
+        (present, skipped)
     } else {
         (Vec::new(), Warnings::default())
     };

@@ -8,12 +8,12 @@ mod run;
 mod scope;
 mod trust;
 
-use qtesla::MessageStream;
-use qtesla::files::{PathVerifier, Policy, Progress, TrustedKeys};
-
+use crate::MessageStream;
 use crate::cli::context::Context;
 use crate::cli::disk::trust::load;
 use crate::cli::failure::{Failure, Outcome};
+use crate::files::hashing::Progress;
+use crate::files::{PathVerifier, Policy, TrustedKeys};
 pub use options::Verify;
 use plan::{Job, Plan};
 use report::Report;
@@ -49,11 +49,9 @@ impl Plan {
             verifier = verifier.with_signature(signature);
         }
         if let Some((place, writer)) = &self.copy {
-            verifier = verifier.with_copy(place, writer);
+            verifier = verifier.with_copy_by(place, writer);
         }
-        if self.replaces {
-            verifier = qtesla::internal::replacing(verifier);
-        }
+        verifier.replaces = self.replaces;
         let run = Run { plan: self, trusted, verifier, progress: &progress };
         match &self.job {
             Job::Signed(operands) => run.signed(operands, report),

@@ -5,10 +5,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
-use qtesla::Fingerprint;
-use qtesla::internal::parse_time_or_span;
 
+use crate::Fingerprint;
 use crate::cli::disk::selection::Selection;
+use crate::files::trust::when::parse_time_or_span;
 
 const KEYS: &str = "Whom to trust";
 const SIGNED: &str = "What to check";

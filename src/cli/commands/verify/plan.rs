@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use qtesla::files::{Companion, Place, Writer};
-
 use super::options::Verify;
 use super::report::Style;
 use super::trust::Trust;
@@ -12,6 +10,7 @@ use crate::cli::disk::operands::{self, Operand};
 use crate::cli::disk::paths::{self, place};
 use crate::cli::disk::selection::Selection;
 use crate::cli::failure::{Failure, Outcome, Status};
+use crate::files::disk::{Companion, Place, Writer};
 
 pub struct Plan {
     /// A policy that cannot be read fails every file.

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use qtesla::files::Folder;
-
 use super::trust::Trust;
 use crate::cli::terminal::print;
-use crate::cli::terminal::text::Shown;
+use crate::encoding::text::Shown;
+use crate::files::Folder;
 
 pub fn warn_of_trust_from_inside(trust: &Trust, folders: &[&Path]) {
     if folders.is_empty() {

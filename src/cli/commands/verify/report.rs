@@ -3,15 +3,17 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use qtesla::files::{Claims, Place, TrustedKeys, Verified, Warnings};
-use qtesla::{Algorithm, Code, Error, KeyName};
 use serde::Serialize;
 
 use super::scope::Scope;
 use crate::cli::failure::{self, FailedEntry, Failure, Outcome};
 use crate::cli::terminal::tally::Tally;
-use crate::cli::terminal::text::{self, ClaimsRecord, Shown};
+use crate::cli::terminal::text::{self, ClaimsRecord};
 use crate::cli::terminal::{print, warnings};
+use crate::encoding::text::Shown;
+use crate::files::disk::Place;
+use crate::files::{Claims, TrustedKeys, Verified, Warnings};
+use crate::{Algorithm, Code, Error, KeyName};
 
 /// A trusted key whose signature counts.
 pub struct Signer {
@@ -94,7 +96,7 @@ impl Report {
     /// Each entry that fails against `manifest`, if `error` is that of a folder.
     pub fn entries(&mut self, error: &Error, manifest: &Place) {
         for FailedEntry { path, difference, failure } in failure::of_entries(error) {
-            let listed = (!matches!(difference.cause, Error::Added)).then_some(&difference.path[..]);
+            let listed = (difference.cause.code() != Code::Added).then_some(&difference.path[..]);
             self.result(&path, Scope::of_entry(manifest, listed), Err(failure));
         }
     }

@@ -1,8 +1,5 @@
 //! Verifying the files and folders that have a signature or a manifest of their own.
 
-use qtesla::files::{self, Companion, Concern, Folder, PathVerifier, Place, Progress, Sharing, TrustedKeys, Verdict};
-use qtesla::internal;
-
 use super::hints;
 use super::plan::Plan;
 use super::report::{Report, Signer};
@@ -11,6 +8,11 @@ use crate::cli::disk::file_kind::FileKind;
 use crate::cli::disk::operands::{Found, Operand};
 use crate::cli::disk::paths::total_size;
 use crate::cli::terminal::progress;
+use crate::files::disk::{Companion, Place};
+use crate::files::hashing::Progress;
+use crate::files::hashing::schedule::Sharing;
+use crate::files::warning::Concern;
+use crate::files::{Folder, PathVerifier, TrustedKeys, Verdict};
 
 /// A plan, with its keys loaded.
 pub struct Run<'a> {
@@ -40,7 +42,7 @@ impl Run<'_> {
     }
 
     pub fn raw(&self, operands: &[Operand], report: &mut Report) {
-        let verify = |operand: &&Operand| internal::verify_raw_file(&self.verifier, &operand.place);
+        let verify = |operand: &&Operand| self.verifier.raw_file_and_kind(&operand.place);
         self.for_each(operands.iter(), Sharing::SideBySide, verify, |operand, verdict| match verdict {
             Ok((algorithm, key, list)) => {
                 let signer = Signer { algorithm, name: self.trusted.name_of(key), claims: None };
@@ -50,7 +52,7 @@ impl Run<'_> {
         });
     }
 
-    fn verify_folder(&self, root: &Place, manifest: Option<&Place>) -> qtesla::Result<Verdict> {
+    fn verify_folder(&self, root: &Place, manifest: Option<&Place>) -> crate::Result<Verdict> {
         self.plan.selection.with_folder(root.path(), manifest, |folder: Folder| {
             self.verifier.folder(&if self.plan.ignores_missing { folder.ignoring_missing() } else { folder })
         })
@@ -60,7 +62,7 @@ impl Run<'_> {
         &self,
         root: &Place,
         manifest: Option<&Place>,
-        verdict: qtesla::Result<Verdict>,
+        verdict: crate::Result<Verdict>,
         report: &mut Report,
     ) {
         let scope = Scope::of_folder(manifest);
@@ -77,7 +79,7 @@ impl Run<'_> {
         }
     }
 
-    fn report_file(&self, file: &Operand, verdict: qtesla::Result<Verdict>, report: &mut Report) {
+    fn report_file(&self, file: &Operand, verdict: crate::Result<Verdict>, report: &mut Report) {
         let verdict = match verdict {
             Ok(verdict) => verdict,
             Err(error) => return self.report_failed_file(file, &error, report),
@@ -88,9 +90,13 @@ impl Run<'_> {
         report.warnings.merge(verdict.warnings);
     }
 
-    fn report_failed_file(&self, file: &Operand, error: &qtesla::Error, report: &mut Report) {
+    fn report_failed_file(&self, file: &Operand, error: &crate::Error, report: &mut Report) {
         let scope = match file.found {
-            Found::File => Scope::of_file(internal::list_kind_at(file.path()).is_some()),
+            Found::File => Scope::of_file(
+                Place::from(file.path())
+                    .open()
+                    .is_ok_and(|input| matches!(crate::files::lists::ListKind::of(input), Ok(Some(_)))),
+            ),
             Found::Stream => Scope::of_file(false),
             Found::Folder | Found::Nothing => Scope::default(),
         };
@@ -105,6 +111,10 @@ impl Run<'_> {
         report: impl FnMut(&I, T),
     ) {
         let again = files.clone();
-        progress::of_files(self.progress, || total_size(again), || files::for_each_file(files, sharing, work, report));
+        progress::of_files(
+            self.progress,
+            || total_size(again),
+            || crate::files::hashing::schedule::for_each_file(files, sharing, work, report),
+        );
     }
 }

@@ -1,6 +1,8 @@
 //! What a verdict covers, as `--json` reports it.
 
-use qtesla::files::{Concern, Place, Verdict};
+use crate::files::Verdict;
+use crate::files::disk::Place;
+use crate::files::warning::Concern;
 use serde::Serialize;
 
 /// What is not known, or does not apply, is `None`.

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use qtesla::files::{ExpectedName, Policy};
-use qtesla::internal::TrustSettings;
-
 use super::options::Verify;
 use crate::cli::disk::paths::checked_name;
 use crate::cli::disk::trust::{read_policy, sources};
 use crate::cli::failure::{About, Failure, Outcome};
-use crate::cli::terminal::text::Shown;
+use crate::encoding::text::Shown;
+use crate::files::trust::settings::TrustSettings;
+use crate::files::{ExpectedName, Policy};
 
 pub struct Trust {
     pub settings: TrustSettings,

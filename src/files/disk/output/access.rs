@@ -5,6 +5,9 @@ use std::io;
 #[cfg(unix)]
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 
+#[cfg(unix)]
+use crate::Error;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
     Public,
@@ -59,10 +62,12 @@ impl Role {
         let keeps_group = created.gid() == earlier.gid() || unless_refused(fchown(file, None, Some(earlier.gid())))?;
         let keeps_owner = created.uid() == earlier.uid() || unless_refused(fchown(file, Some(earlier.uid()), None))?;
         match self {
-            Self::RewrittenKey if !keeps_owner => Err(io::Error::other(
+            Self::RewrittenKey if !keeps_owner => Err(Error::refused_write(
                 "the file belongs to another user, \
-                 and rewriting it would make it yours; run this as that user or as root",
-            )),
+                 and rewriting it would make it yours",
+            )
+            .with_hint("run this as that user or as root")
+            .into()),
             Self::RewrittenKey if !keeps_group => Ok(earlier.mode() & 0o707),
             _ => Ok(earlier.mode() & 0o777),
         }

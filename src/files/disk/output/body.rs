@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::support;
-use crate::error::InFile;
+use crate::error::{Cause, InFile};
 use crate::files::disk::Input;
 use crate::{Error, Result};
 
@@ -19,14 +19,14 @@ pub(crate) struct Spool {
 
 impl Spool {
     pub(super) fn within(folder: PathBuf) -> Result<Self> {
-        Ok(Self { file: tempfile::tempfile_in(&folder).map_err(Error::Unwritable).in_file(&folder)?, folder })
+        Ok(Self { file: tempfile::tempfile_in(&folder).map_err(Error::unwritable).in_file(&folder)?, folder })
     }
 
     /// Threads may put pieces at the same time.
     pub(crate) fn put(&self, offset: u64, piece: &[u8]) -> Result<()> {
         self.write_all_at(piece, offset).map_err(|error| {
             let cause = format!("cannot store a temporary copy of the input in this folder: {error}");
-            Error::Unwritable(io::Error::new(error.kind(), cause)).in_file(&self.folder)
+            Error::new(Cause::Unwritable(error.kind()), cause).in_file(&self.folder)
         })
     }
 

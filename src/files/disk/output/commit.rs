@@ -6,6 +6,7 @@ use super::lock::{self, Lock};
 use super::slot::{Intent, Slot};
 use super::step::{Outcome, Step};
 use super::{Body, Output, Writer};
+use crate::error::Cause;
 use crate::files::warning::Warnings;
 use crate::{Error, Result};
 
@@ -54,17 +55,16 @@ impl Writer {
             }
             streams = transaction.streams;
         }
-        let cause = "another file kept appearing at an output's path; check that no two outputs have the same name";
-        Err(Error::Unwritable(io::Error::other(cause)))
+        let cause = "another file kept appearing at an output's path";
+        Err(Error::refused_write(cause).with_hint("check that no two outputs have the same name"))
     }
 }
 
 fn is_stale_handle(error: &Error) -> bool {
-    match error {
-        Error::InFile { cause, .. } => is_stale_handle(cause),
-        Error::Io(cause) | Error::Unwritable(cause) => cause.kind() == ErrorKind::StaleNetworkFileHandle,
-        _ => false,
-    }
+    matches!(
+        error.cause(),
+        Cause::Io(ErrorKind::StaleNetworkFileHandle) | Cause::Unwritable(ErrorKind::StaleNetworkFileHandle)
+    )
 }
 
 impl<'a> Transaction<'a> {
@@ -75,9 +75,11 @@ impl<'a> Transaction<'a> {
 
     fn claim_to(&mut self, intent: Intent, output: &'a Output) -> Result<Slot<'a>> {
         if self.writes.iter().any(|(slot, _)| slot.is_place_of(output)) {
-            return Err(output.failure(io::Error::other(
-                "two outputs have this path, so one of them would be lost; give each its own path",
-            )));
+            return Err(output.failure(
+                Error::refused_write("two outputs have this path, so one of them would be lost")
+                    .with_hint("give each its own path")
+                    .into(),
+            ));
         }
         Slot::claim(self.writer, output, intent, &mut self.locks).map_err(|cause| output.failure(cause))
     }

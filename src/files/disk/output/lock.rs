@@ -10,6 +10,8 @@ use std::time::Duration;
 
 use super::lock_file::{Attempt, LockFile};
 use super::names;
+use crate::Error;
+use crate::error::Cause;
 use crate::files::disk::FileId;
 
 const PAUSE: Duration = Duration::from_millis(10);
@@ -105,9 +107,10 @@ impl Drop for Lock {
 }
 
 fn unusable(path: &Path, cause: io::Error) -> io::Error {
-    let message =
-        format!("cannot use the lock file \"{}\" ({cause}); delete it if no other qtesla is running", path.display());
-    io::Error::new(ErrorKind::ResourceBusy, message)
+    let problem = format!("cannot use the lock file \"{}\" ({cause})", path.display());
+    Error::new(Cause::Unwritable(ErrorKind::ResourceBusy), problem)
+        .with_hint("delete it if no other qtesla is running")
+        .into()
 }
 
 /// Pauses between attempts, and announces the first pause.

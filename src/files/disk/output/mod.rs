@@ -28,7 +28,7 @@ pub(crate) use names::is_temporary_of;
 
 use super::place::PlaceKind;
 use super::{FileId, Limit, Place, input, paths};
-use crate::error::InFile;
+use crate::error::{Cause, InFile};
 use crate::files::warning::{Concern, Warnings};
 use crate::{Error, Result};
 
@@ -69,10 +69,8 @@ impl Output {
 
     /// The error for content there that must stay.
     pub(crate) fn refusal(&self, cause: impl std::fmt::Display) -> Error {
-        self.failure(io::Error::new(
-            ErrorKind::AlreadyExists,
-            format!("{cause}; remove the file, or choose another path"),
-        ))
+        let error = Error::new(Cause::Unwritable(ErrorKind::AlreadyExists), cause.to_string());
+        self.failure(error.with_hint("remove the file, or choose another path").into())
     }
 
     fn already_exists(&self) -> Error {
@@ -81,7 +79,7 @@ impl Output {
 
     fn failure(&self, cause: io::Error) -> Error {
         let path = if self.place.is_standard_stream() { Path::new("standard output") } else { self.place.path() };
-        Error::Unwritable(cause).in_file(path)
+        Error::unwritable(cause).in_file(path)
     }
 }
 
@@ -165,7 +163,7 @@ impl Writer {
             warnings.add(Concern::OtherHardLink, path.display());
         }
         let deleted = std::fs::remove_file(&target).and_then(|()| staged::sync_folder_of(&target));
-        deleted.map_err(Error::Unwritable).in_file(path).map(|()| warnings)
+        deleted.map_err(Error::unwritable).in_file(path).map(|()| warnings)
     }
 
     /// A file without a name, in which content can wait until it may go to `output`.
@@ -209,14 +207,14 @@ impl Writer {
 
     fn check_place(&self, output: &Output, present: &Metadata) -> io::Result<()> {
         if present.is_file() && FileId::of(output.place.path()).is_some_and(|id| self.inputs.contains(&id)) {
-            return Err(io::Error::other(
-                "the file is an input of this command, and would be lost; choose another output",
-            ));
+            return Err(Error::refused_write("the file is an input of this command, and would be lost")
+                .with_hint("choose another output")
+                .into());
         }
         if !present.is_file() && output.role == Role::OnlyCopy {
-            return Err(io::Error::other(
-                "this is not a regular file, so the secret would be lost; choose another path",
-            ));
+            return Err(Error::refused_write("this is not a regular file, so the secret would be lost")
+                .with_hint("choose another path")
+                .into());
         }
         if !present.is_file() && output.place.kind == PlaceKind::RegularFile {
             return Err(input::not_regular());

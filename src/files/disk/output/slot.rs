@@ -8,6 +8,7 @@ use super::access::Role;
 use super::lock::{Lock, Waiter};
 use super::lock_file::is_locked_by_another;
 use super::{Body, Notice, Output, Writer};
+use crate::error::Cause;
 use crate::files::disk::{Contents, Input, Limit, paths, pipe};
 use crate::{Error, Result};
 
@@ -127,9 +128,9 @@ impl<'a> Slot<'a> {
     /// What is there, which may be nothing. A file too large for a key or signature is refused.
     pub(crate) fn read(&mut self) -> Result<Contents> {
         let Some(present) = &mut self.present else { return Ok(Contents::default()) };
-        present.read_secret(Limit::KEY_OR_SIGNATURE).map_err(|error| match error {
-            Error::PastLimit(_) => self.output.already_exists(),
-            other => other.in_file(self.output.place.path()),
+        present.read_secret(Limit::KEY_OR_SIGNATURE).map_err(|error| match error.cause() {
+            Cause::Limit => self.output.already_exists(),
+            _ => error.in_file(self.output.place.path()),
         })
     }
 
@@ -165,7 +166,7 @@ fn look_at(writer: &Writer, output: &Output) -> io::Result<Option<Metadata>> {
         Ok(found) => writer.check_place(output, &found).map(|()| Some(found)),
         Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
         Err(_) if path.is_symlink() => {
-            Err(io::Error::other("this is a broken symlink; remove it, or choose another path"))
+            Err(Error::refused_write("this is a broken symlink").with_hint("remove it, or choose another path").into())
         }
         Err(_) => Ok(None),
     }

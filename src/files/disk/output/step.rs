@@ -76,20 +76,20 @@ impl<'a> Step<'a> {
     /// After a failed rename has taken the old file with it.
     fn recover(&mut self, cause: io::Error) -> Outcome {
         let Some(backup) = &mut self.backup else {
-            return Outcome::Stranded(io::Error::other(format!(
-                "overwriting failed ({cause}) and the old file may be gone, \
-                 but the new content is in \"{}\"; rename that file to finish",
+            let problem = format!(
+                "overwriting failed ({cause}) and the old file may be gone, but the new content is in \"{}\"",
                 self.staged.keep().display()
-            )));
+            );
+            return Outcome::Stranded(Error::refused_write(problem).with_hint("rename that file to finish").into());
         };
         if backup.replace(self.path).is_ok() {
             return Outcome::Failed(cause);
         }
-        Outcome::Failed(io::Error::other(format!(
-            "overwriting failed ({cause}) and the old file may be gone, \
-             but a copy of it is in \"{}\"; rename that file to restore it",
+        let problem = format!(
+            "overwriting failed ({cause}) and the old file may be gone, but a copy of it is in \"{}\"",
             backup.keep().display()
-        )))
+        );
+        Outcome::Failed(Error::refused_write(problem).with_hint("rename that file to restore it").into())
     }
 
     /// A secret cannot be made again, so its name must outlast a power cut too.

@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256, Sha512};
 
 use super::line::Hash;
 use crate::files::hashing::for_each_piece;
+use crate::files::lists::mismatch;
 use crate::{Error, Result};
 
 /// Where an entry's parts are in the text of its list.
@@ -77,12 +78,12 @@ impl ChecksumEntry {
         Hash::ALL.into_iter().filter(|&hash| self.digits(hash).is_some()).map(Hash::name)
     }
 
-    /// Reads `content` to its end, and compares it with every checksum. Returns [`Error::ChecksumMismatch`]
-    /// if one differs, and [`Error::Unsupported`] if the entry has neither SHA-256 nor SHA-512.
+    /// Reads `content` to its end, and compares it with every checksum. Fails if one differs, or if the
+    /// entry has neither SHA-256 nor SHA-512.
     pub fn check(&self, content: impl Read) -> Result<()> {
         if !self.places.has_checksum() {
             let cause = "the list has no SHA-256 or SHA-512 checksum for this file, and other hashes are not accepted";
-            return Err(Error::Unsupported(cause.into()));
+            return Err(Error::malformed(cause));
         }
         let mut sha256 = self.digits(Hash::Sha256).map(|digits| (Sha256::new(), digits));
         let mut sha512 = self.digits(Hash::Sha512).map(|digits| (Sha512::new(), digits));
@@ -91,7 +92,7 @@ impl ChecksumEntry {
             sha512.iter_mut().for_each(|(hash, _)| hash.update(piece));
             Ok(())
         })?;
-        if sha256.is_none_or(fits) && sha512.is_none_or(fits) { Ok(()) } else { Err(Error::ChecksumMismatch) }
+        if sha256.is_none_or(fits) && sha512.is_none_or(fits) { Ok(()) } else { Err(mismatch::of_content()) }
     }
 
     fn digits(&self, hash: Hash) -> Option<&[u8]> {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::error::Flaw;
+
 /// The hashes that count.
 #[derive(Clone, Copy)]
 pub(super) enum Hash {
@@ -49,7 +51,7 @@ struct Parts<'a> {
 }
 
 /// Reads the line at `span`, which is `None` if it is empty or a comment.
-pub(super) fn read(text: &mut [u8], span: Range<usize>) -> Result<Option<Line>, &'static str> {
+pub(super) fn read(text: &mut [u8], span: Range<usize>) -> Result<Option<Line>, Flaw> {
     let line = &text[span];
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_start();
     if line.is_empty() || line.starts_with(b"#") {
@@ -63,9 +65,10 @@ pub(super) fn read(text: &mut [u8], span: Range<usize>) -> Result<Option<Line>, 
     let Parts { path, digits, hash } = (plain(line).filter(is_whole).or_else(|| tagged(line).filter(is_whole)))
         .ok_or("is not a SHA-256 or SHA-512 checksum and a file name, in the format of sha256sum")?;
     if path.contains(&0) || path.contains(&b'\r') {
-        return Err(
-            "has a zero byte or a carriage return in its file name; save the list with LF or CRLF line endings",
-        );
+        return Err(Flaw(
+            "has a zero byte or a carriage return in its file name",
+            Some("save the list with LF or CRLF line endings"),
+        ));
     }
     if has_another_line(path, line.strip_prefix(digits).is_some_and(has_one_space)) {
         return Err(JOINED);
@@ -79,7 +82,8 @@ pub(super) fn read(text: &mut [u8], span: Range<usize>) -> Result<Option<Line>, 
     Ok(Some(Line { path: start..start + length, checksum }))
 }
 
-const JOINED: &str = "is two lines joined together; end each list with a newline before you concatenate them";
+const JOINED: Flaw =
+    Flaw("is two lines joined together", Some("end each list with a newline before you concatenate them"));
 
 /// Whether what was read as a name really has the next line in it. Names can contain checksums, so
 /// a single space after one counts only in a list that `uses_one_space` itself.

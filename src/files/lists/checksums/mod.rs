@@ -15,6 +15,7 @@ use entry::Places;
 use index::{Index, out_of_memory};
 
 use super::components::Separators;
+use crate::error::Flaw;
 use crate::files::disk::Limit;
 use crate::{Error, Result};
 
@@ -25,14 +26,7 @@ pub const MAX_LIST_BYTES: usize = Limit::CHECKSUM_LIST.bytes();
 ///
 /// Parsing does not check a signature. [`PathVerifier::checksums`](crate::files::PathVerifier::checksums)
 /// does both.
-///
-/// ```
-/// let list = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855  empty.txt\n";
-/// let list = qtesla::files::ChecksumList::parse(list)?;
-/// let entry = list.find(b"downloads/empty.txt").expect("listed by its last component");
-/// assert!(entry.check(&b""[..]).is_ok() && entry.check(&b"x"[..]).is_err());
-/// # Ok::<(), qtesla::Error>(())
-/// ```
+
 #[derive(Clone)]
 pub struct ChecksumList {
     entries: Vec<ChecksumEntry>,
@@ -57,23 +51,14 @@ impl ChecksumList {
         &self.entries
     }
 
-    /// Finds the entry with this path, or else the entry that is just its file name. A leading `./` is
-    /// ignored, and `\` in the list can stand for `/`.
-    ///
-    /// Prefer [`Listing::entry_for`](super::Listing::entry_for), which follows the same rule as the
-    /// command.
-    pub fn find(&self, path: &[u8]) -> Option<&ChecksumEntry> {
-        let last_component = path.rsplit(|&byte| byte == b'/').next()?;
-        Some(&self.entries[self.position_of(path).or_else(|| self.position_of(last_component))?])
-    }
-
     /// Whether this line is a checksum and a file name.
     pub(super) fn is_entry(line: &[u8]) -> bool {
         let line = line.strip_suffix(b"\n").unwrap_or(line);
         matches!(line::read(&mut line.to_vec(), 0..line.len()), Ok(Some(_)))
     }
 
-    pub(super) fn position_of(&self, path: &[u8]) -> Option<usize> {
+    /// A leading `./` is ignored, and `\` in the list can stand for `/`.
+    pub(crate) fn position_of(&self, path: &[u8]) -> Option<usize> {
         let path_at = |position: usize| self.entries[position].path();
         self.by_path.find(path, path_at).or_else(|| self.by_windows_path.find(path, path_at))
     }
@@ -112,7 +97,7 @@ fn read_lines(text: &mut [u8]) -> Result<(Vec<Places>, Index)> {
     while start < text.len() {
         let end = text[start..].iter().position(|&byte| byte == b'\n').map_or(text.len(), |length| start + length);
         number += 1;
-        let malformed = |cause| Error::Malformed(format!("line {number} {cause}"));
+        let malformed = |flaw: Flaw| flaw.of(format_args!("line {number}"));
         if let Some(line) = line::read(text, start..end).map_err(malformed)? {
             let position = by_path.find_or_add(&text[line.path.clone()], all.len(), |other| all[other].path(text))?;
             if position == all.len() {
@@ -120,16 +105,16 @@ fn read_lines(text: &mut [u8]) -> Result<(Vec<Places>, Index)> {
                 all.push(Places::of_path(line.path));
             }
             if let Some((hash, digits_at)) = line.checksum {
-                all[position].add(text, hash, digits_at).map_err(malformed)?;
+                all[position].add(text, hash, digits_at).map_err(|problem| malformed(problem.into()))?;
             }
             first_entry.get_or_insert(number);
         }
         start = end + 1;
     }
     match first_entry {
-        None => Err(Error::Malformed("the checksum list has no entries".into())),
+        None => Err(Error::malformed("the checksum list has no entries")),
         Some(_) if all.iter().any(Places::has_checksum) => Ok((all, by_path)),
-        Some(first) => Err(Error::Malformed(format!(
+        Some(first) => Err(Error::malformed(format!(
             "the list has no SHA-256 or SHA-512 checksums, and other hashes, as on line {first}, are not accepted"
         ))),
     }

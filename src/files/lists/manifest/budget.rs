@@ -39,7 +39,7 @@ mod tests {
     use std::io::Read;
 
     use super::*;
-    use crate::files::Manifest;
+    use crate::files::lists::Manifest;
 
     #[test]
     fn each_limit_can_be_reached_and_not_passed() {

@@ -7,20 +7,11 @@ use std::path::PathBuf;
 use hashbrown::HashTable;
 
 use super::{Budget, Entry, Manifest};
-use crate::error::InFile;
+use crate::error::{Cause, InFile};
 use crate::{Error, Result};
 
 /// Merges manifests. The result is the manifest that their folders would have if they were copied into one.
-///
-/// ```
-/// use qtesla::files::{Manifest, Merger};
-///
-/// let linux = Manifest::parse("qtesla manifest 1\nlinux/latest -> app-1.0\n")?;
-/// let macos = Manifest::parse("qtesla manifest 1\nmacos/latest -> app-1.0\n")?;
-/// let all = Merger::new().with("linux.manifest", linux)?.with("macos.manifest", macos)?.finish()?;
-/// assert_eq!(all.paths().len(), 2);
-/// # Ok::<(), qtesla::Error>(())
-/// ```
+
 #[derive(Debug, Default)]
 pub struct Merger {
     labels: Vec<PathBuf>,
@@ -49,9 +40,8 @@ impl Merger {
                 Some((known, _)) if *known == entry => {}
                 Some((_, earlier)) => {
                     let cause = format!("the entry {} has different content in", quoted(&entry.path));
-                    return Err(
-                        Error::WrongEntry(format!("{cause} {}", self.labels[*earlier].display())).in_file(label)
-                    );
+                    return Err(Error::new(Cause::WrongEntry, format!("{cause} {}", self.labels[*earlier].display()))
+                        .in_file(label));
                 }
                 None => {
                     self.budget.spend(Budget::fewest_bytes(&entry.path, entry.content.target())).in_file(&label)?;
@@ -74,7 +64,7 @@ impl Merger {
         let Self { labels, mut entries, index, .. } = self;
         drop(index);
         if entries.is_empty() {
-            return Err(Error::InvalidArgument("there is no manifest to merge".into()));
+            return Err(Error::malformed("there is no manifest to merge"));
         }
         entries.sort_unstable_by(|(a, _), (b, _)| a.path.cmp(&b.path));
         let sources: Vec<_> = entries.iter().map(|&(_, source)| source).collect();
@@ -87,7 +77,7 @@ impl Merger {
             {
                 let (path, other) = (quoted(&entry.path), labels[sources[below]].display());
                 let cause = format!("the entry {path} is a file or symlink here, but a folder in {other}");
-                return Err(Error::WrongEntry(cause).in_file(&labels[sources[position]]));
+                return Err(Error::new(Cause::WrongEntry, cause).in_file(&labels[sources[position]]));
             }
         }
         Ok(manifest)

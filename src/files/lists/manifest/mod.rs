@@ -91,7 +91,7 @@ impl Manifest {
         entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         match entries.array_windows().find(|[a, b]| a.path == b.path) {
             Some([twice, _]) => {
-                Err(Error::Malformed(format!("the manifest lists {:?} twice", String::from_utf8_lossy(&twice.path))))
+                Err(Error::malformed(format!("the manifest lists {:?} twice", String::from_utf8_lossy(&twice.path))))
             }
             None => Ok(Self { entries }),
         }

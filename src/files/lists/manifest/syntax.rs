@@ -6,6 +6,7 @@ use std::io::Read;
 use super::budget::check_count;
 use super::{Content, Entry, escape};
 use crate::files::disk::Limit;
+use crate::files::format::block::newer_format;
 use crate::files::hashing::FileDigest;
 use crate::files::lists::{HiddenCharacter, lines};
 use crate::{Error, Result};
@@ -28,16 +29,16 @@ pub(crate) fn for_each_entry(
             if !lines::read_line(&mut text, &mut bytes)? {
                 break;
             }
-            let text = str::from_utf8(&bytes)
-                .map_err(|_| Error::Malformed("this is not a manifest: it is not UTF-8".into()))?;
+            let text =
+                str::from_utf8(&bytes).map_err(|_| Error::malformed("this is not a manifest: it is not UTF-8"))?;
             match meaningful(text) {
                 None => {}
                 Some(heading) if !has_heading => has_heading = check_heading(heading).map(|()| true)?,
                 Some(line) => {
                     let entry = Entry::parse(line, number)?;
                     if entry.content.target().is_some() && !text.ends_with('\n') {
-                        return Err(Error::Malformed(
-                            "the last line has no line ending, so the manifest may be truncated".into(),
+                        return Err(Error::malformed(
+                            "the last line has no line ending, so the manifest may be truncated",
                         ));
                     }
                     count += 1;
@@ -49,7 +50,7 @@ pub(crate) fn for_each_entry(
         }
         match (has_heading, count) {
             (false, _) => check_heading(""),
-            (true, 0) => Err(Error::Malformed("the manifest has no entries".into())),
+            (true, 0) => Err(Error::malformed("the manifest has no entries")),
             (true, _) => Ok(()),
         }
     };
@@ -65,9 +66,10 @@ pub(super) fn check_is_fit_to_merge(line: &str, number: usize) -> Result<()> {
     }
     let path = meaningful(line).and_then(|entry| entry.rsplitn(3, ' ').nth(2));
     if path.is_some_and(|path| path.ends_with([' ', '\t'])) {
-        return Err(Error::Malformed(format!(
-            "line {number} has extra white space after its path, which would become part of the name; use one space"
-        )));
+        return Err(Error::malformed(format!(
+            "line {number} has extra white space after its path, which would become part of the name"
+        ))
+        .with_hint("use one space"));
     }
     Ok(())
 }
@@ -80,7 +82,7 @@ pub(super) fn meaningful(line: &str) -> Option<&str> {
 impl Entry {
     /// `PATH SIZE DIGEST` or `PATH -> TARGET`.
     fn parse(line: &str, number: usize) -> Result<Self> {
-        let malformed = |problem: &str| Error::Malformed(format!("line {number} {problem}"));
+        let malformed = |problem: &str| Error::malformed(format!("line {number} {problem}"));
         let not_an_entry =
             || malformed("is not a valid entry (PATH SIZE DIGEST, or PATH -> TARGET), and may be truncated");
         let bad_escape = || malformed("has a backslash that is not followed by x and two hexadecimal digits");
@@ -132,13 +134,12 @@ impl Entry {
 
 pub(super) fn check_heading(line: &str) -> Result<()> {
     if line.contains('\r') {
-        return Err(Error::Malformed(
-            "a line contains a carriage return; save the manifest with LF or CRLF line endings".into(),
-        ));
+        return Err(Error::malformed("a line contains a carriage return")
+            .with_hint("save the manifest with LF or CRLF line endings"));
     }
     match line.rsplit_once(' ').filter(|(format, _)| format.eq_ignore_ascii_case(FORMAT)) {
         Some((_, VERSION)) => Ok(()),
-        Some((_, version)) => Err(Error::NewerFormat(format!("manifest version \"{version:.20}\""))),
-        None => Err(Error::Malformed(format!("this is not a manifest: its first line is not \"{FORMAT} {VERSION}\""))),
+        Some((_, version)) => Err(newer_format(format!("manifest version \"{version:.20}\""))),
+        None => Err(Error::malformed(format!("this is not a manifest: its first line is not \"{FORMAT} {VERSION}\""))),
     }
 }

@@ -10,14 +10,13 @@ use proptest::collection::{btree_map, btree_set, vec};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use qtesla::files::{
-    ChecksumList, Claims, Digester, FileDigest, FileSigner, Folder, Listing, Manifest, Merger, PathSigner,
-    PathVerifier, Policy, TrustedKeys, VerifiedList,
-};
-use qtesla::{Code, Engine, Error, Randomness};
 use tempfile::TempDir;
 
-use crate::key;
+use super::key;
+use crate::error::Cause;
+use crate::files::lists::{ChecksumList, Listing, Manifest, Merger};
+use crate::files::{Claims, Digester, FileDigest, FileSigner, Folder, PathVerifier, Policy, TrustedKeys, VerifiedList};
+use crate::{Engine, Randomness};
 
 #[derive(Clone, Debug, PartialEq)]
 enum Node {
@@ -63,7 +62,7 @@ fn write(root: &Path, path: &[u8], node: &Node) {
 fn differences(root: &Path, manifest: &Manifest) -> Vec<(Vec<u8>, &'static str)> {
     let found =
         Engine::default().with_threads(2.try_into().unwrap()).run(|| Folder::new(root).differences_from(manifest));
-    found.unwrap().into_iter().map(|difference| (difference.path, difference.cause.code())).collect()
+    found.unwrap().into_iter().map(|difference| (difference.path, difference.cause.code().word())).collect()
 }
 
 proptest! {
@@ -143,74 +142,6 @@ proptest! {
 }
 
 #[test]
-fn one_call_verifies_a_folder_or_a_file_under_its_own_name() {
-    let (root, key) = (TempDir::new().unwrap(), key("p-I", 1));
-    let at = |path: &str| root.path().join(path);
-    write(root.path(), b"dist/sub/app", &Node::File { size: 9, marked_at: 0 });
-    let text = Folder::new(&at("dist")).manifest().unwrap().to_text().unwrap();
-    let claims = Claims::at(7).unwrap().with_name(b"dist.manifest").unwrap();
-    let signature =
-        FileSigner::new(&key, Randomness::Fresh).sign(&FileDigest::of_bytes(text.as_bytes()), &claims).unwrap();
-    for name in ["dist.manifest", "renamed"] {
-        fs::write(at(name), &text).unwrap();
-        fs::write(at(&format!("{name}.qsig")), signature.to_armor()).unwrap();
-    }
-
-    let trusted = TrustedKeys::from_armor(key.verifying_key().to_armor()).unwrap();
-    let verdict = |path: &str, policy: Policy| match trusted.verify_path(at(path), &policy) {
-        Ok(verified) => Ok(verified.len()),
-        Err(Error::InFile { path, cause, .. }) => Err((path, cause.code())),
-        Err(other) => panic!("{other}"),
-    };
-    assert_eq!((verdict("dist", Policy::default()), verdict("dist.manifest", Policy::default())), (Ok(1), Ok(1)));
-    assert_eq!(verdict("renamed", Policy::default()), Err((at("renamed"), "name")));
-    assert_eq!(verdict("dist", Policy::default().with_since(8)), Err((at("dist.manifest"), "time")));
-    assert_eq!(verdict("dist/sub/app", Policy::default()), Err((at("dist/sub/app.qsig"), "missing")));
-    fs::write(at("dist/sub/extra"), "").unwrap();
-    assert_eq!(verdict("dist", Policy::default()), Err((at("dist/sub/extra"), "added")));
-}
-
-#[test]
-fn one_call_signs_a_folder_and_one_checks_a_download() {
-    let (root, key) = (TempDir::new().unwrap(), key("p-I", 1));
-    let at = |path: &str| root.path().join(path);
-    for path in ["dist/linux/app", "dist/notes", "downloads/linux/app"] {
-        write(root.path(), path.as_bytes(), &Node::File { size: 9, marked_at: 0 });
-    }
-    let signed = FileSigner::new(&key, Randomness::Fresh).sign_path(at("dist"), &Claims::at(7).unwrap()).unwrap();
-    assert_eq!((signed.signature, signed.manifest), (at("dist.manifest.qsig"), Some(at("dist.manifest"))));
-    assert_eq!((signed.entries, signed.bytes, signed.warnings.iter().count()), (2, 18, 0));
-
-    let (trusted, policy) = (TrustedKeys::from_armor(key.verifying_key().to_armor()).unwrap(), Policy::default());
-    let download = |path| trusted.verify_download(at(path), at("dist.manifest"), &policy).map(|all| all.len());
-    assert_eq!(download("downloads/linux/app").unwrap(), 1);
-    fs::write(at("downloads/linux/app"), [0; 9]).unwrap();
-    assert_eq!(Code::of(&download("downloads/linux/app").unwrap_err()), Code::Changed);
-    assert_eq!(Code::of(&download("dist.manifest").unwrap_err()), Code::Unlisted);
-
-    fs::rename(at("dist/notes"), at("dist/other")).unwrap();
-    let error = PathVerifier::new(&trusted, policy).folder(&Folder::new(&at("dist"))).unwrap_err();
-    assert_eq!(
-        std::error::Error::source(&error).unwrap().to_string(),
-        format!("2 entries differ from {}", at("dist.manifest").display())
-    );
-
-    fs::remove_file(at("dist.manifest")).unwrap();
-    assert!(std::process::Command::new("mkfifo").arg(at("dist.manifest")).status().unwrap().success());
-    assert_eq!(trusted.verify_path(at("dist"), &policy).unwrap_err().code(), "unreadable");
-}
-
-#[test]
-fn default_policy_on_a_digest_shows_the_way() {
-    let (key, digest) = (key("p-I", 1), FileDigest::of_bytes(b""));
-    let claims = Claims::at(7).unwrap().with_name(b"app").unwrap();
-    let signature = FileSigner::new(&key, Randomness::Fresh).sign(&digest, &claims).unwrap();
-    let trusted = TrustedKeys::from_armor(key.verifying_key().to_armor()).unwrap();
-    let error = trusted.verify(&signature, &digest, &Policy::default()).unwrap_err();
-    assert!(error.code() == "name" && error.to_string().contains("ExpectedName::OfFile"), "{error}");
-}
-
-#[test]
 fn link_or_pipe_that_takes_a_files_place_after_the_walk_is_not_read() {
     for swap in ["ln -sf ../outside file", "rm file; mkfifo file"] {
         let scratch = TempDir::new().unwrap();
@@ -230,21 +161,6 @@ fn link_or_pipe_that_takes_a_files_place_after_the_walk_is_not_read() {
 }
 
 #[test]
-fn second_signer_vouches_for_no_missing_entry() {
-    let (scratch, signer) = (TempDir::new().unwrap(), FileSigner::new(&key("p-I", 1), Randomness::Fresh));
-    let (root, claims) = (scratch.path().join("dist"), Claims::at(7).unwrap());
-    for path in [b"a", b"b"] {
-        write(&root, path, &Node::File { size: 9, marked_at: 0 });
-    }
-    let folder = Folder::new(&root).ignoring_missing();
-    assert_eq!(signer.sign_path(&root, &claims).unwrap().manifest, folder.manifest_path());
-    assert!(folder.contains(root.join("c")) && !folder.contains(root.join("../c")));
-    fs::remove_file(root.join("a")).unwrap();
-    let refusal = PathSigner::new(&signer, claims).appending(&TrustedKeys::new()).folder(&folder).unwrap_err();
-    assert!(refusal.is_rejection(), "{refusal}");
-}
-
-#[test]
 fn entry_of_a_list_checks_a_reader() {
     let digest = hex::encode(FileDigest::of_bytes(b"abc").as_bytes());
     let text = format!("qtesla manifest 1\nfile 3 {digest}\n");
@@ -254,14 +170,14 @@ fn entry_of_a_list_checks_a_reader() {
     let listing = Listing::from(manifest);
     let entry = listing.entry(b"file").unwrap();
     assert!(entry.check(&b"abc"[..]).is_ok() && entry.check_size(3).is_ok() && entry.check_size(4).is_err());
-    assert!(matches!(entry.check(&b"abd"[..]), Err(Error::ChecksumMismatch)));
-    assert!(matches!(entry.check(&b"ab"[..]), Err(Error::WrongSize { found: Some(2), listed: 3, .. })));
-    assert!(matches!(entry.check(std::io::repeat(0)), Err(Error::WrongSize { found: None, listed: 3, .. })));
+    assert_eq!(entry.check(&b"abd"[..]).unwrap_err().cause(), Cause::WrongChecksum);
+    assert_eq!(entry.check(&b"ab"[..]).unwrap_err().cause(), Cause::WrongSize { found: Some(2), listed: 3 });
+    assert_eq!(entry.check(std::io::repeat(0)).unwrap_err().cause(), Cause::WrongSize { found: None, listed: 3 });
 
-    let checksums = ChecksumList::parse(format!("{digest}  file")).unwrap();
-    assert!(checksums.find(b"downloads/file").is_some() && checksums.find(b"profile").is_none());
+    let checksums = Listing::from(ChecksumList::parse(format!("{digest}  file")).unwrap());
+    assert!(checksums.entry_for(b"downloads/file").is_ok() && checksums.entry_for(b"profile").is_err());
     assert!(
-        ChecksumList::parse(vec![0; qtesla::files::MAX_LIST_BYTES + 1]).unwrap_err().to_string().contains("256 MiB")
+        ChecksumList::parse(vec![0; crate::files::MAX_LIST_BYTES + 1]).unwrap_err().to_string().contains("256 MiB")
     );
 }
 
@@ -274,33 +190,4 @@ fn entry_of_a_manifest_stands_for_exactly_its_path() {
     let trusted = TrustedKeys::from_armor(key.verifying_key().to_armor()).unwrap();
     let manifest = PathVerifier::new(&trusted, Policy::default()).manifest(signed.manifest.unwrap()).unwrap();
     assert_eq!(VerifiedList::from(manifest).entries().next().unwrap().place().path(), r"sub\app");
-}
-
-#[test]
-fn demand_that_a_call_cannot_meet_is_an_error() {
-    use qtesla::files::{
-        Claims, ExpectedName, FileSigner, Folder, PathSigner, PathVerifier, Policy, TrustedKeys, Writer,
-    };
-
-    let (scratch, key) = (tempfile::tempdir().unwrap(), crate::key("ML-DSA-44", 1));
-    let (folder, file) = (scratch.path().join("dist"), scratch.path().join("app"));
-    std::fs::create_dir(&folder).unwrap();
-    [&file, &folder.join("app")].iter().for_each(|path| std::fs::write(path, "app").unwrap());
-    let trusted = TrustedKeys::from_armor(key.verifying_key().to_armor()).unwrap();
-    let file_signer = FileSigner::new(&key, qtesla::Randomness::Fresh);
-    let signer = PathSigner::new(&file_signer, Claims::at(7).unwrap());
-    signer.raw_file(&file).unwrap();
-    signer.folder(&Folder::new(&folder)).unwrap();
-    assert!(signer.appending(&trusted).raw_file(&file).is_err());
-
-    let plain = Policy::default();
-    let verifier = PathVerifier::new(&trusted, plain);
-    assert!(verifier.raw_file(&file).is_ok() && verifier.folder(&Folder::new(&folder)).is_ok());
-    let two = 2.try_into().unwrap();
-    let named = Policy::new(ExpectedName::Exactly(b"app"));
-    for policy in [plain.with_threshold(two), plain.with_since(1), plain.with_comment("v1"), named] {
-        assert!(PathVerifier::new(&trusted, policy).raw_file(&file).is_err(), "{policy:?}");
-    }
-    let writer = Writer::default();
-    assert!(verifier.with_copy(scratch.path().join("copy"), &writer).folder(&Folder::new(&folder)).is_err());
 }

@@ -8,9 +8,14 @@ use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use k12::digest::ExtendableOutput;
-use qtesla::files::{self, FileDigest, Folder, Manifest, Place, Progress, Sharing};
-use qtesla::{Engine, Error};
 use tempfile::TempDir;
+
+use crate::files::disk::Place;
+use crate::files::hashing::Progress;
+use crate::files::hashing::schedule::{Sharing, for_each_file};
+use crate::files::lists::Manifest;
+use crate::files::{FileDigest, Folder};
+use crate::{Engine, Error};
 
 const THREADS: [usize; 4] = [1, 2, 16, 64];
 const LEAF: usize = 8192;
@@ -93,7 +98,7 @@ fn results_are_reported_in_order_and_long_before_the_last_file_is_taken() {
                 assert!(*taken.lock().unwrap() - reported <= 128 * threads + 1);
                 reported += 1;
             };
-            on_threads(threads, || files::for_each_file(files, sharing, |file| file.0, report));
+            on_threads(threads, || for_each_file(files, sharing, |file| file.0, report));
             assert_eq!(reported, 3000);
         }
     }
@@ -138,7 +143,7 @@ fn large_folder_has_the_same_manifest_and_differences_on_any_number_of_threads()
     }
     for threads in THREADS {
         let differences = on_threads(threads, || folder.differences_from(&manifest)).unwrap();
-        let found = differences.into_iter().map(|it| (String::from_utf8(it.path).unwrap(), it.cause.code()));
+        let found = differences.into_iter().map(|it| (String::from_utf8(it.path).unwrap(), it.cause.code().word()));
         assert_eq!(Vec::from_iter(found), expected, "{threads} threads");
     }
 }
@@ -166,6 +171,10 @@ fn small_files_are_hashed_while_the_walk_goes_on() {
     assert_eq!((progress.files(), progress.files_done()), (600, 600));
 }
 
+fn is_about_content(error: &Error) -> bool {
+    error.problem().contains("was changed while")
+}
+
 #[test]
 fn file_that_changes_after_its_first_piece_has_no_digest() {
     for size in [100, 100_000, 5_000_000] {
@@ -181,8 +190,8 @@ fn file_that_changes_after_its_first_piece_has_no_digest() {
                     });
                 };
                 match on_threads(threads, || FileDigest::of_file(&file, change_once)) {
-                    Err(Error::ContentChanged) if new_size == size => {}
-                    Err(Error::SizeChanged) if new_size != size => {}
+                    Err(error) if new_size == size && is_about_content(&error) => {}
+                    Err(error) if new_size != size && error.problem().contains("size changed") => {}
                     other => panic!("{size} to {new_size} bytes on {threads} threads: {other:?}"),
                 }
             }
@@ -221,14 +230,13 @@ fn small_or_large_file_that_changes_while_its_folder_is_read_is_noticed() {
         let folder = Folder::new(root.path());
         let manifest = folder.manifest().unwrap();
 
-        let listing_fails = || match folder.manifest() {
-            Err(Error::InFile { path, cause, .. }) => {
-                path.ends_with("changing") && matches!(*cause, Error::ContentChanged)
-            }
-            _ => false,
+        let listing_fails = || {
+            folder.manifest().is_err_and(|error| {
+                error.path().is_some_and(|path| path.ends_with("changing")) && is_about_content(&error)
+            })
         };
         let comparison_fails = || match &folder.differences_from(&manifest).unwrap()[..] {
-            [only] => only.path == b"changing" && matches!(only.cause, Error::ContentChanged),
+            [only] => only.path == b"changing" && is_about_content(&only.cause),
             _ => false,
         };
         for threads in THREADS {
