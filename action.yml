@@ -22,7 +22,7 @@ inputs:
     description: Trusted public key files, or folders of them, one per line
     default: unset
   fingerprint:
-    description: Trust only the keys with these fingerprints, one per line
+    description: Trust the keys with these fingerprints, one per line. Without public-key, the keys come from the signature files
     default: unset
   policy:
     description: A TOML policy file that lists the trusted keys and who must sign. Use it instead of public-key, fingerprint and threshold
@@ -48,6 +48,12 @@ inputs:
   exclude:
     description: Skip unsigned files in a folder that match these .gitignore patterns, one per line
     default: unset
+  ignore-missing:
+    description: Set to true to skip the entries of a manifest or checksum list whose files are absent
+    default: unset
+  list-only:
+    description: Set to true to check only the signature of a manifest or checksum list, and not the files that it lists
+    default: unset
 
 runs:
   using: composite
@@ -71,3 +77,5 @@ runs:
         INPUT_REVOKED: ${{ inputs.revoked }}
         INPUT_SINCE: ${{ inputs.since }}
         INPUT_EXCLUDE: ${{ inputs.exclude }}
+        INPUT_IGNORE_MISSING: ${{ inputs.ignore-missing }}
+        INPUT_LIST_ONLY: ${{ inputs.list-only }}

@@ -16,6 +16,7 @@ fail() {
 }
 
 known_inputs='version sha256 base-url files public-key fingerprint revoked policy threshold since comment manifest checksums exclude'
+known_inputs+=' ignore-missing list-only'
 
 # The runner only warns about an unknown input. We fail, because a misspelled input would skip its check.
 # ALL_INPUTS is JSON, with a line for each input.
@@ -54,6 +55,14 @@ add_option() {
 }
 for input in public-key fingerprint revoked exclude; do add_option $input list; done
 for input in policy threshold since comment manifest checksums; do add_option $input; done
+for input in ignore-missing list-only; do
+  read_input $input
+  case ${values[0]-false} in
+    true | True | TRUE) checks+=("--$input") ;;
+    false | False | FALSE) ;;
+    *) fail "the input $input must be true or false" ;;
+  esac
+done
 
 files=()
 ancestors=(/dev/null)
@@ -110,8 +119,8 @@ for pattern in ${values[@]+"${values[@]}"}; do add_files "$pattern"; done
 
 if [ ${#files[@]} = 0 ] && [ "${INPUT_CHECKSUMS-unset}" = unset ]; then
   [ ${#checks[@]} = 0 ] || fail 'there is nothing to verify' 'set the input files or checksums'
-elif [ "$INPUT_PUBLIC_KEY" = unset ] && [ "${INPUT_POLICY-unset}" = unset ]; then
-  fail 'no trusted key was given' 'set the input public-key or policy'
+elif [[ ${INPUT_FINGERPRINT-unset} = unset && ${INPUT_PUBLIC_KEY-unset} = unset && ${INPUT_POLICY-unset} = unset ]]; then
+  fail 'no trusted key was given' 'set the input fingerprint, public-key or policy'
 fi
 
 read_input version
@@ -127,4 +136,6 @@ echo "$folder" >> "$GITHUB_PATH"
 [ ${#checks[@]} -gt 0 ] || exit 0
 # Treat - as a file name, not as standard input.
 for ((i = 0; i < ${#files[@]}; i++)); do [ "${files[i]}" != - ] || files[i]=./-; done
+# Git Bash would rewrite a value such as /.git as a Windows path. These two options take text.
+export MSYS2_ARG_CONV_EXCL='--exclude=;--comment='
 { "$folder/qtesla" verify "${checks[@]}" -- ${files[@]+"${files[@]}"} 2>&1 >&3 | as_text >&2; } 3>&1 | as_text

@@ -7,7 +7,8 @@ line_end='
 usage='Usage: sh install.sh --from URL [--sha256 DIGEST] [--version VERSION] [--to FOLDER]
 
   --from URL         The folder that holds the files of one release, or a mirror of it
-  --sha256 DIGEST    Require this digest, of SHA256SUMS or of the archive for this system
+  --sha256 DIGEST    Require this digest, of SHA256SUMS or of the archive for this system.
+                     Without it, the URL must start with https:// or file://
   --version VERSION  Require this version
   --to FOLDER        Where to put the program [default: /usr/local/bin]
 
@@ -97,6 +98,16 @@ need_tools() {
   case $base in file://*) ;; *) has curl || has wget || fail 3 'curl or wget is required, but neither is installed' ;; esac
 }
 
+# Without a pinned digest, only the server's certificate says who sent the program.
+check_source() {
+  [ -z "$pinned" ] || return 0
+  case $base in
+    http://*) fail 2 'http:// does not authenticate the server, and no digest is pinned' 'use https://, or add --sha256' ;;
+    https://*) has curl || wget --version 2> /dev/null | grep -q '^GNU Wget' ||
+      fail 2 'this wget may not check certificates, and no digest is pinned' 'add --sha256, or install curl or GNU wget' ;;
+  esac
+}
+
 # Prints the path of a file:// URL. If no folder has that literal name, each %NN is decoded.
 local_folder() {
   rest=${base#file://} && rest=${rest#localhost}
@@ -109,13 +120,35 @@ local_folder() {
   printf %s "$rest"
 }
 
+# GNU wget cannot be told to stay on https, so we follow each redirect for it.
+wget_over_https() {
+  url=$base/$1
+  for _ in 1 2 3 4 5 6 7 8 9 10; do
+    wget --check-certificate --max-redirect=0 --server-response -q -O "$scratch/$1" "$url" > "$scratch/headers" 2>&1 && return
+    next=$(tr -d ' \r' < "$scratch/headers" | grep -i -m 1 '^location:') || return 1
+    next=${next#*:} url=${url%%\?*} host=${url#*://}
+    case $next in
+      [Hh][Tt][Tt][Pp][Ss]://*) url=$next ;;
+      //*) url=https:$next ;;
+      /*) url=https://${host%%/*}$next ;;
+      *://*) fail 3 "$1 could not be downloaded, because the server redirects to an address without https" ;;
+      *) url=${url%/*}/$next ;;
+    esac
+  done
+  return 1
+}
+
 try_download() {
   if has curl; then
-    curl --fail --silent --show-error --location --proto-redir "=https,${base%%:*}" --connect-timeout 20 \
+    # Without a pin, --no-insecure overrides the user's .curlrc.
+    if [ -n "$pinned" ]; then strict=''; else strict=--no-insecure; fi
+    curl $strict --fail --silent --show-error --location --proto-redir "=https,${base%%:*}" --connect-timeout 20 \
       --speed-time 30 --max-filesize 100000000 --output "$scratch/$1" "$base/$1"
+  elif [ -z "$pinned" ]; then
+    wget_over_https "$1"
   else
     # Do not add the timeout option -T, which crashes BusyBox on Debian 12.
-    has wget && wget -q -O "$scratch/$1" "$base/$1"
+    wget -q -O "$scratch/$1" "$base/$1"
   fi
 }
 
@@ -133,20 +166,6 @@ find_digest() {
   found=$(if has sha256sum; then sha256sum; else shasum -a 256; fi < "$scratch/$1") || found=''
   found=${found%% *}
   [ ${#found} = 64 ] || fail 3 "the digest of $1 could not be computed"
-}
-
-# Says what the download relies on when no digest is pinned.
-trust_without_pin() {
-  case $base in
-    file://*) echo 'so the folder is trusted' ;;
-    *) if ! has curl && wget --help 2>&1 | grep -q BusyBox; then
-      echo "and BusyBox's wget may not check certificates, so the server is not authenticated"
-    elif [ "${base%%:*}" = http ]; then
-      echo 'and http has no certificate, so the server is not authenticated'
-    else
-      echo 'so the server is trusted'
-    fi ;;
-  esac
 }
 
 # Finds the line for this system, even if an editor changed the list's white space or letter case.
@@ -168,7 +187,7 @@ check_pins() {
   fi
   find_digest SHA256SUMS
   if [ -z "$pinned" ]; then
-    echo "install.sh: warning: no digest is pinned, $(trust_without_pin)" >&2
+    echo "install.sh: warning: no digest is pinned, so the source is trusted" >&2
     echo "install.sh: hint: to pin this release's SHA256SUMS, add --sha256 $found" >&2
   elif [ "$pinned" != "$listed" ] && [ "$pinned" != "$found" ]; then
     fail 1 "the pinned digest matches neither SHA256SUMS nor its entry for $archive"
@@ -198,6 +217,7 @@ main() {
   [ -z "$pinned" ] || pinned=$(as_digest "$pinned")
   choose_platform
   need_tools
+  check_source
   scratch=$(mktemp -d) staging='' || fail 3 "cannot create a temporary folder in ${TMPDIR:-/tmp}"
   trap 'rm -rf "$scratch" ${staging:+"$staging"}' EXIT
   trap 'exit 3' HUP INT TERM

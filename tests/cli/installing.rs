@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
+use std::process::{Child, Stdio};
 
 use crate::sandbox::{Sandbox, program};
 
@@ -43,13 +44,18 @@ impl Release {
         format!("sh $ROOT/packaging/install.sh --from {}/{folder} --to bin {options}", self.server)
     }
 
+    /// The same from the disk, which needs no digest.
+    fn install_locally(&self, folder: &str, options: &str) -> String {
+        format!("sh $ROOT/packaging/install.sh --from file://$PWD/served/{folder} --to bin {options}")
+    }
+
     /// The action's step, with these variables and the defaults of the other inputs.
     fn action(&self, inputs: &str) -> String {
         format!(
             "export INPUT_{{SHA256,BASE_URL,FILES,PUBLIC_KEY,FINGERPRINT,MANIFEST,THRESHOLD}}=unset INPUT_VERSION=v1.2.3
-             export RELEASES={} RUNNER_TEMP=runner GITHUB_PATH=runner/path
+             export RELEASES=file://{} RUNNER_TEMP=runner GITHUB_PATH=runner/path
              {inputs} bash $ROOT/packaging/action.sh",
-            self.server
+            self.s.path("served").display()
         )
     }
 }
@@ -82,7 +88,7 @@ fn script_takes_a_digest_in_any_usual_form() {
         let install = release.install("v1.2.3/", &format!("--version 1.2.3 --sha256 {pin}"));
         release.s.ok(&format!("rm -rf bin; {install}; bin/qtesla verify -p k.pub a")).never_shows("is trusted");
     }
-    release.s.ok(&release.install("v1.2.3", "")).says("no digest is pinned").says(&digest);
+    release.s.ok(&release.install_locally("v1.2.3", "")).says("no digest is pinned").says(&digest);
 }
 
 #[test]
@@ -108,7 +114,7 @@ fn script_reads_a_list_that_a_mirror_saved_again() {
     ];
     for list in lists {
         release.s.write("served/v1.2.3/SHA256SUMS", list);
-        release.s.ok(&format!("rm -rf bin; {}; bin/qtesla --version", release.install("v1.2.3", "")));
+        release.s.ok(&format!("rm -rf bin; {}; bin/qtesla --version", release.install_locally("v1.2.3", "")));
     }
 }
 
@@ -122,7 +128,8 @@ fn failed_installation_installs_nothing_and_keeps_the_earlier_one() {
     let failures = [
         (release.install("v1.2.3", &format!("--sha256 {}", "0".repeat(64))), 1, "the pinned digest matches neither"),
         (release.install("changed", &pinned), 1, "does not match its digest"),
-        (release.install("v1.2.3", "--version 1.2.4"), 1, "not version 1.2.4"),
+        (release.install_locally("v1.2.3", "--version 1.2.4"), 1, "not version 1.2.4"),
+        (release.install("v1.2.3", ""), 2, "http:// does not authenticate"),
         (release.install("v1.2.3", "--sha256 ''"), 2, "64 hexadecimal digits"),
         (release.install("v1.2.3", "--sha256"), 2, "64 hexadecimal digits"),
         (release.install("v1.2.3", "--version ''"), 2, "is empty"),
@@ -130,7 +137,7 @@ fn failed_installation_installs_nothing_and_keeps_the_earlier_one() {
         (release.install("v1.2.3", "--to=~somebody/bin"), 2, "full path"),
         (release.install("cut/v1.2.3", &pinned), 3, ".tar.gz could not be downloaded"),
         (release.install("v9", &pinned), 3, "SHA256SUMS could not be downloaded"),
-        (release.install("page", ""), 3, "lists no archive"),
+        (release.install("page", &pinned), 3, "lists no archive"),
     ];
     for (install, status, cause) in failures {
         release.s.run(&format!("rm -rf bin; TMPDIR=runner {install}")).exits(status).says(cause);
@@ -227,14 +234,90 @@ fn script_tries_again_and_reads_any_local_path_with_either_client() {
     let s = &release.s;
     s.ok("cp -R served/v1.2.3 'my #1 100%? é'");
     for tools in ["", busybox_without(s, "")] {
-        s.ok(&format!("touch served/fail; {tools} {}; test ! -e served/fail", release.install("v1.2.3", "")))
-            .says("the server is not authenticated")
-            .says(if tools.is_empty() { "http has no certificate" } else { "BusyBox" });
+        let install = release.install("v1.2.3", &format!("--sha256 {}", release.digest()));
+        s.ok(&format!("touch served/fail; {tools} {install}; test ! -e served/fail"));
         for path in ["'my #1 100%? é'", "my%20%231%20100%25%3F%20%C3%A9"] {
             s.ok(&format!("HOME=$PWD/home {tools} sh $ROOT/packaging/install.sh --from file://$PWD/{path} --to=~/bin"));
             s.ok("rm home/bin/qtesla; test ! -e '~'");
         }
     }
+}
+
+/// OpenSSL's server, with the certificate `server.pem`. Each file in `https/` is a whole response.
+struct HttpsServer {
+    process: Child,
+    address: String,
+}
+
+impl HttpsServer {
+    fn start(s: &Sandbox) -> Self {
+        s.ok("openssl req -x509 -newkey rsa:2048 -nodes -keyout server.key -out server.pem \
+                -subj /CN=test -addext subjectAltName=IP:127.0.0.1");
+        let serve = "cd https; exec openssl s_server -HTTP -accept 127.0.0.1:0 -key ../server.key -cert ../server.pem";
+        let mut process = s.command(serve).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut lines = BufReader::new(process.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+        let address = lines.find_map(|line| Some(format!("https://{}", line.strip_prefix("ACCEPT ")?))).unwrap();
+        Self { process, address }
+    }
+}
+
+impl Drop for HttpsServer {
+    fn drop(&mut self) {
+        self.process.kill().and_then(|()| self.process.wait()).unwrap();
+    }
+}
+
+#[test]
+#[ignore = "needs BusyBox, curl, wget and OpenSSL; .ci/run runs it"]
+fn without_a_digest_only_a_checked_https_connection_is_trusted() {
+    let release = Release::new();
+    let s = &release.s;
+    s.ok("mkdir -p https/{direct,moved,relative,downgraded}");
+    let server = HttpsServer::start(s);
+    s.ok(&format!(
+        r"redirect() {{ printf 'HTTP/1.0 302 Found\r\nLocation: %s\r\n\r\n' $2/$name > https/$1/$name; }}
+          for name in $(ls served/v1.2.3); do
+            (printf 'HTTP/1.0 200 OK\r\nContent-Length: %s\r\n\r\n' $(wc -c < served/v1.2.3/$name)
+             cat served/v1.2.3/$name) > https/direct/$name
+            redirect moved {}/relative; redirect relative /direct; redirect downgraded {}/v1.2.3
+          done
+          mkdir trusting careless; echo insecure > careless/.curlrc; echo check_certificate=off > careless/.wgetrc
+          echo cacert=$PWD/server.pem > trusting/.curlrc; echo ca_certificate=$PWD/server.pem > trusting/.wgetrc",
+        server.address, release.server
+    ));
+    let install = |home: &str, folder: &str| {
+        let script = format!("sh $ROOT/packaging/install.sh --from {}/{folder} --to bin", server.address);
+        format!("HOME=$PWD/{home} PATH=$PWD/applets {script}")
+    };
+    busybox_without(s, "sleep");
+    s.refuses(&install("trusting", "direct"), 2, "may not check certificates");
+    for client in ["curl", "wget"] {
+        busybox_without(s, "wget sleep");
+        s.ok(&format!("ln -s $(which {client}) applets; ln -s /bin/true applets/sleep"));
+        s.refuses(&install("careless", "direct"), 3, "could not be downloaded");
+        s.refuses(&install("trusting", "downgraded"), 3, "could not be downloaded");
+        s.ok(&format!("{}; bin/qtesla --version", install("trusting", "moved"))).says("no digest is pinned");
+    }
+}
+
+/// Git Bash rewrites an argument as a Windows path, unless it starts with one of the prefixes in this variable.
+#[test]
+#[ignore = "needs curl; .ci/run runs it"]
+fn action_keeps_git_bash_from_rewriting_text_but_not_paths() {
+    let release = Release::new();
+    let s = &release.s;
+    s.write("program", "#!/bin/sh\necho \"$MSYS2_ARG_CONV_EXCL\"; printf '%s\\n' \"$@\"\n");
+    s.ok("name=qtesla-1.2.3-$(uname -m)-linux; install program $name/qtesla; tar czf served/v1.2.3/$name.tar.gz $name
+          cd served/v1.2.3; sha256sum *.gz > SHA256SUMS");
+    let inputs = r"INPUT_PUBLIC_KEY=/c/k.pub INPUT_FILES=dist INPUT_EXCLUDE=$'/.git\n!/keep' INPUT_COMMENT=/v1";
+    let printed = s.ok(&release.action(inputs)).stdout;
+    let (prefixes, arguments) = printed.split_once("\nverify\n").unwrap();
+    let prefixes = prefixes.lines().last().unwrap();
+    let is_kept = |argument: &&str| prefixes.split(';').any(|prefix| argument.starts_with(prefix));
+    assert_eq!(
+        Vec::from_iter(arguments.lines().filter(is_kept)),
+        ["--exclude=/.git", "--exclude=!/keep", "--comment=/v1"]
+    );
 }
 
 #[test]
@@ -306,7 +389,7 @@ fn action_passes_on_every_input_that_it_declares_and_refuses_any_other() {
         release.s.run(&release.action(&format!("{variable}=' '"))).exits(2).says(&format!("{name} is empty"));
         json.insert(name.to_uppercase(), "a\n  \"line\": b".into());
     }
-    assert_eq!(json.len(), 14);
+    assert_eq!(json.len(), 16);
 
     let with_inputs = |json: &serde_json::Map<_, _>| {
         release.s.write("inputs.json", serde_json::to_string_pretty(json).unwrap());
@@ -356,7 +439,11 @@ fn pre_release_is_installed_and_is_not_taken_for_the_release() {
     for version in ["0.2.0-rc.1", "0.2.0-RC-1+build.5"] {
         let release = Release::of_version(version);
         release.s.ok(&release.action(&format!("INPUT_VERSION=v{version} INPUT_PUBLIC_KEY=k.pub INPUT_FILES=a")));
-        release.s.run(&release.install(&format!("v{version}"), "--version 0.2.0")).exits(1).says("not version 0.2.0");
+        release
+            .s
+            .run(&release.install_locally(&format!("v{version}"), "--version 0.2.0"))
+            .exits(1)
+            .says("not version 0.2.0");
     }
 }
 
