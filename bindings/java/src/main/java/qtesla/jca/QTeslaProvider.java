@@ -1,6 +1,8 @@
 package qtesla.jca;
 
+import java.security.NoSuchAlgorithmException;
 import java.security.Provider;
+import java.security.ProviderException;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -47,8 +49,13 @@ public final class QTeslaProvider extends Provider {
         List<String> aliases = List.of(set.identifier(), "OID." + set.identifier());
         putService(new Service(this, type, set.algorithm(), implementation.getName(), aliases, null) {
             @Override
-            public Object newInstance(Object parameter) {
-                Native.requireLibrary();
+            public Object newInstance(Object parameter) throws NoSuchAlgorithmException {
+                try {
+                    Native.requireLibrary();
+                } catch (ProviderException e) {
+                    // Only after this exception does the JDK try the next provider.
+                    throw new NoSuchAlgorithmException(e.getMessage(), e);
+                }
                 return constructor.get();
             }
         });

@@ -17,8 +17,8 @@ import java.security.KeyFactory;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.KeyStore;
+import java.security.NoSuchAlgorithmException;
 import java.security.Provider;
-import java.security.ProviderException;
 import java.security.Security;
 import java.security.SignatureException;
 import java.security.cert.Certificate;
@@ -94,7 +94,7 @@ class PlatformTest {
     }
 
     @Test
-    void missingOrBrokenLibraryIsAProviderExceptionEveryTime() throws Exception {
+    void missingOrBrokenLibraryLetsTheNextProviderServe() throws Exception {
         URL[] classes = {QTeslaProvider.class.getProtectionDomain().getCodeSource().getLocation()};
         for (InputStream library : new InputStream[] {null, InputStream.nullInputStream()}) {
             try (URLClassLoader loader = new URLClassLoader(classes, ClassLoader.getPlatformClassLoader()) {
@@ -105,11 +105,26 @@ class PlatformTest {
             }) {
                 Class<?> type = loader.loadClass(QTeslaProvider.class.getName());
                 Provider provider = (Provider) type.getConstructor().newInstance();
-                assertThrows(ProviderException.class,
-                        () -> KeyPairGenerator.getInstance("qTESLA-P3", provider).generateKeyPair());
-                Exception again = assertThrows(ProviderException.class,
+                assertThrows(NoSuchAlgorithmException.class, () -> KeyPairGenerator.getInstance("qTESLA-P3", provider));
+                Exception again = assertThrows(NoSuchAlgorithmException.class,
                         () -> KeyFactory.getInstance("qTESLA-P3", provider));
                 assertTrue(again.getMessage().contains("native library"));
+
+                // Two providers cannot have one name, so the broken services go into another.
+                Provider first = new Provider("broken", "1", "") {
+                    private static final long serialVersionUID = 1L;
+
+                    @Override
+                    public Service getService(String kind, String algorithm) {
+                        return provider.getService(kind, algorithm);
+                    }
+                };
+                Security.insertProviderAt(first, 1);
+                try {
+                    assertEquals(OURS, KeyFactory.getInstance("qTESLA-P3").getProvider());
+                } finally {
+                    Security.removeProvider(first.getName());
+                }
             }
         }
     }
