@@ -5,6 +5,9 @@ on:
     branches: [main]
   pull_request:
   workflow_call:
+  # For the advisories.
+  schedule:
+    - cron: '17 5 * * 1'
 
 permissions:
   contents: read
@@ -19,6 +22,7 @@ env:
 
 jobs:
   linux:
+    if: github.event_name != 'schedule'
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
@@ -43,10 +47,13 @@ jobs:
       - run: |
           source .ci/common.sh
           need_cargo_deny
-          cargo deny --locked check advisories
+          for manifest in Cargo.toml bindings/java/native/Cargo.toml; do
+            cargo deny --locked --manifest-path "$manifest" check --config deny.toml advisories
+          done
 
   # tests/cli needs Linux's tools, so here the command gets a shorter trial.
   others:
+    if: github.event_name != 'schedule'
     strategy:
       fail-fast: false
       matrix:
