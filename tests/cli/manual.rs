@@ -150,7 +150,7 @@ fn pipelines_sign_and_verify_and_fail_on_a_changed_file() {
 fn release_verifies_with_only_openssl_and_sha256sum() {
     let [_, publish, verify] = &blocks("docs/ci.md", "sh")[..] else { panic!("the page has other blocks") };
     let s = Sandbox::empty();
-    s.ok(&format!("{SETTING}\n{publish}\nmkdir tools; ln -s $(which openssl sha256sum) tools"));
+    s.ok(&format!("{SETTING}; mkdir dist/sub; touch dist/.hidden dist/sub/a\n{publish}\nmkdir tools; ln -s $(which openssl sha256sum) tools"));
     s.ok("qtesla keygen -a ML-DSA-65 -o other");
     let verify_after = |change: &str| {
         s.run(&format!(
@@ -159,8 +159,10 @@ fn release_verifies_with_only_openssl_and_sha256sum() {
              PATH=$tools; {verify}"
         ))
     };
-    verify_after("").exits(0).prints("Signature Verified Successfully\napp-1.0.tar.gz: OK\ndocs-1.0.tar.gz: OK\n");
-    verify_after("echo >> app-1.0.tar.gz").exits(1).says("did NOT match");
+    assert_eq!(verify_after("").exits(0).stdout.matches(": OK\n").count(), 4);
+    for file in ["app-1.0.tar.gz", ".hidden", "sub/a"] {
+        verify_after(&format!("echo >> {file}")).exits(1).says("did NOT match");
+    }
     verify_after("rm app-1.0.tar.gz").exits(1).says("could not be read");
     for forgery in [
         "echo >> app-1.0.tar.gz; sha256sum *.gz > SHA256SUMS",
