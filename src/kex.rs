@@ -71,7 +71,7 @@ impl Algorithm {
 
 impl fmt::Display for Algorithm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.params().name)
+        f.pad(self.params().about.name)
     }
 }
 
@@ -80,7 +80,7 @@ impl FromStr for Algorithm {
 
     fn from_str(text: &str) -> Result<Self> {
         let unknown = || Error::malformed("unknown key exchange").with_hint("use NewHope, NewHope-Tor or JarJar");
-        Self::all().find(|set| loosely(set.params().name) == loosely(text)).ok_or_else(unknown)
+        Self::all().find(|set| loosely(set.params().about.name) == loosely(text)).ok_or_else(unknown)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What `qtesla params` and `qtesla bench` need to know about a set beyond the public API.
 
 use crate::core::newhope;
-use crate::core::scheme::Lwe;
+use crate::core::scheme::{About, Lwe};
 use crate::core::steps::Step;
 use crate::{Algorithm, Engine, kex};
 
@@ -15,19 +15,11 @@ pub enum ParameterSet {
 }
 
 impl ParameterSet {
-    /// The security that the authors claim for the scheme.
-    pub fn claimed_security(self) -> &'static str {
+    /// Its constant facts. A hybrid has those of its lattice half.
+    pub(crate) fn about(self) -> &'static About {
         match self {
-            Self::Signature(set) => set.claimed_security(),
-            Self::Exchange(set) => set.params().claimed_security,
-        }
-    }
-
-    /// The authors' estimate for the lattice problem alone, where that is another figure than their claim.
-    pub fn lattice_hardness(self) -> Option<&'static str> {
-        match self {
-            Self::Signature(set) => set.scheme().lattice_hardness(),
-            Self::Exchange(set) => set.params().lattice_hardness,
+            Self::Signature(set) => set.scheme().about(),
+            Self::Exchange(set) => &set.params().about,
         }
     }
 

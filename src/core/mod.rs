@@ -10,6 +10,7 @@ pub(crate) mod engine;
 pub(crate) mod polynomial;
 pub(crate) mod sampling;
 pub(crate) mod scheme;
+#[cfg(feature = "cli")]
 pub(crate) mod steps;
 mod values;
 pub(crate) mod xof;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::engine::Engine;
 use super::polynomial::Factors;
-use super::steps::Step;
 use super::xof::Strength;
 use super::xof::lanes::{self, Job};
 use crate::secret::Buffer;
@@ -42,12 +41,59 @@ impl fmt::Display for Status {
 #[derive(Clone, Copy)]
 pub(crate) struct About {
     pub(crate) name: &'static str,
+    /// The scheme that it is a set of.
+    pub(crate) family: &'static str,
     pub(crate) status: Status,
     /// Why the status is not "current" or "standard".
     pub(crate) caution: Option<&'static str>,
-    /// What the authors claim for the scheme, and not for its lattice problem alone.
-    pub(crate) claimed_security: &'static str,
+    pub(crate) claim: Claim,
+    /// The authors' estimate for the lattice problem alone, where that is another figure than their claim.
+    pub(crate) lattice_hardness: Option<&'static str>,
     pub(crate) identifier: Option<Identifier>,
+    /// The crate that computes it, unless this one does.
+    pub(crate) provider: Option<&'static str>,
+    /// Whether a seed gives the same keys in every release. Only then may a file hold the seed alone, and
+    /// may a hybrid take its Ed25519 key from it.
+    pub(crate) has_stable_seeds: bool,
+    /// Whether the seed is also the packed secret key that users see. The longer one that
+    /// [`Scheme::generate`] gives is then never stored.
+    pub(crate) secret_is_seed: bool,
+}
+
+impl About {
+    /// A set of ours with formats of our own. Other sets say how they differ from that.
+    pub(crate) const fn research(
+        family: &'static str,
+        name: &'static str,
+        claim: Claim,
+        caution: &'static str,
+    ) -> Self {
+        Self {
+            name,
+            family,
+            status: Status::Research,
+            caution: Some(caution),
+            claim,
+            lattice_hardness: None,
+            identifier: None,
+            provider: None,
+            has_stable_seeds: false,
+            secret_is_seed: false,
+        }
+    }
+}
+
+/// The security that the authors claim for the scheme, and not for its lattice problem alone.
+#[derive(Clone, Copy)]
+pub(crate) struct Claim {
+    pub(crate) text: &'static str,
+    pub(crate) nist_category: Option<u8>,
+}
+
+impl Claim {
+    pub(crate) const fn without_category(text: &'static str) -> Self {
+        Self { text, nist_category: None }
+    }
 }
 
 /// The last arc of an object identifier, and whose it is.
@@ -127,19 +173,10 @@ pub(crate) trait Scheme: Sync {
     /// The problem of finding the secret key from the public key.
     fn key_recovery(&self) -> Lwe;
 
-    /// The authors' estimate for that problem alone, where it is another figure than their claim.
-    fn lattice_hardness(&self) -> Option<&'static str> {
-        None
-    }
-
     /// The steps of its operations, for timing.
-    fn steps(&'static self, _: &Engine) -> Vec<Step> {
+    #[cfg(feature = "cli")]
+    fn steps(&'static self, _: &Engine) -> Vec<super::steps::Step> {
         Vec::new()
-    }
-
-    /// The crate that computes it, unless this one does.
-    fn provider(&self) -> Option<&'static str> {
-        None
     }
 
     /// Whether a message can come in pieces, and how.
@@ -150,22 +187,6 @@ pub(crate) trait Scheme: Sync {
     /// If there is one, signers and verifiers are given the message's hash in its place.
     fn prehash(&self) -> Option<Prehash> {
         None
-    }
-
-    /// Whether a seed gives the same keys in every release, so that a file may hold it alone.
-    fn has_stable_seeds(&self) -> bool {
-        false
-    }
-
-    /// Whether the seed is also the packed secret key that users see. The longer one that
-    /// [`generate`](Self::generate) gives is then never stored.
-    fn secret_is_seed(&self) -> bool {
-        false
-    }
-
-    /// Whether it has a hybrid. That needs stable seeds, since the Ed25519 key comes from the seed.
-    fn pairs_with_ed25519(&self) -> bool {
-        false
     }
 
     fn generate(&'static self, engine: &Engine, seed: &[u8; 32]) -> PackedKeys;

@@ -15,13 +15,19 @@ pub struct Step {
     pub name: &'static str,
     /// The work that one call does, which is the same on every back end.
     pub covers: &'static str,
+    /// Whether every input takes about as long.
+    pub is_steady: bool,
     /// Does that work. Steps whose time depends on their input make the input from the argument.
     pub run: Box<dyn FnMut(u32)>,
 }
 
 impl Step {
     pub(super) fn new(name: &'static str, covers: &'static str, run: impl FnMut(u32) + 'static) -> Self {
-        Self { name, covers, run: Box::new(run) }
+        Self { name, covers, is_steady: true, run: Box::new(run) }
+    }
+
+    pub(super) fn with_redraws(name: &'static str, covers: &'static str, run: impl FnMut(u32) + 'static) -> Self {
+        Self { is_steady: false, ..Self::new(name, covers, run) }
     }
 }
 

@@ -43,7 +43,7 @@ impl Algorithm {
     /// Each half of a *raw* hybrid signature is also valid on its own, for that half of the key. A file
     /// signature covers the hybrid's name, so it cannot be split in this way.
     pub fn with_ed25519(self) -> Result<Self> {
-        if !self.scheme().pairs_with_ed25519() {
+        if !self.scheme().about().has_stable_seeds {
             return Err(Error::malformed(format!(
                 "{self} cannot be combined with Ed25519, only the qTESLA and ML-DSA sets can"
             )));
@@ -74,10 +74,10 @@ impl Algorithm {
     }
 
     /// The security level that the authors claim for the scheme, as text. For qTESLA this is λ in the
-    /// paper's Table 2, which includes quantum attacks. It is lower than the hardness of the lattice
-    /// problem.
+    /// paper's Table 2, and the NIST category. Quote the category: its seeds have 256 bits, so Grover's
+    /// search limits every set to about 128 bits against a quantum computer.
     pub fn claimed_security(self) -> &'static str {
-        self.scheme().about().claimed_security
+        self.scheme().about().claim.text
     }
 
     /// The set's numeric parameters, named as in its paper or standard.
@@ -85,10 +85,10 @@ impl Algorithm {
         self.scheme().parameters()
     }
 
-    /// The crate that implements the set, or `None` if this crate does. An [`Engine`](crate::Engine) has no
-    /// effect on another crate's sets, and preparing their keys saves no time.
+    /// The crate that implements the set, or `None` if this crate does. Another crate's sets use one thread,
+    /// and preparing their keys saves no time. Any back end but the portable one lets the crate choose its code.
     pub fn provider(self) -> Option<&'static str> {
-        self.scheme().provider()
+        self.scheme().about().provider
     }
 
     /// The size in bytes of a raw public key.

@@ -5,11 +5,12 @@ use libcrux_ml_dsa::{
 };
 use libcrux_ml_dsa::{ml_dsa_44, ml_dsa_65, ml_dsa_87};
 
-use crate::Engine;
 use crate::core::scheme::{
-    About, Expansion, Identifier, KeyFlaw, Lwe, PackedKeys, Scheme, Signed, Signer, Sizes, Status, Streaming, Verifier,
+    About, Claim, Expansion, Identifier, KeyFlaw, Lwe, PackedKeys, Scheme, Signed, Signer, Sizes, Status, Streaming,
+    Verifier,
 };
 use crate::secret::{Buffer, leaving_no_trace_within};
+use crate::{Backend, Engine};
 
 const N: u32 = 256;
 const Q: u32 = 8_380_417;
@@ -17,32 +18,46 @@ const CONTEXT: &[u8] = b"";
 /// The crate keeps its matrix and all secret polynomials on the stack.
 const STACK_BYTES: usize = 320 << 10;
 
+macro_rules! functions {
+    ($($module:ident)::+) => {
+        Functions { generate: $($module)::+::generate_key_pair, sign: $($module)::+::sign, verify: $($module)::+::verify }
+    };
+}
+
 pub(super) static ALL: [&dyn Scheme; 3] = [
     &Set {
-        about: standard("ML-DSA-44", "NIST category 2", 17),
+        about: standard("ML-DSA-44", Claim { text: "NIST category 2", nist_category: Some(2) }, 17),
         parameters: &[("k", 4), ("l", 4), ("eta", 2), ("tau", 39), ("gamma_1", 1 << 17), ("omega", 80)],
-        generate: ml_dsa_44::generate_key_pair,
-        sign: ml_dsa_44::sign,
-        verify: ml_dsa_44::verify,
+        portable: functions!(ml_dsa_44::portable),
+        fastest: functions!(ml_dsa_44),
     },
     &Set {
-        about: standard("ML-DSA-65", "NIST category 3", 18),
+        about: standard("ML-DSA-65", Claim { text: "NIST category 3", nist_category: Some(3) }, 18),
         parameters: &[("k", 6), ("l", 5), ("eta", 4), ("tau", 49), ("gamma_1", 1 << 19), ("omega", 55)],
-        generate: ml_dsa_65::generate_key_pair,
-        sign: ml_dsa_65::sign,
-        verify: ml_dsa_65::verify,
+        portable: functions!(ml_dsa_65::portable),
+        fastest: functions!(ml_dsa_65),
     },
     &Set {
-        about: standard("ML-DSA-87", "NIST category 5", 19),
+        about: standard("ML-DSA-87", Claim { text: "NIST category 5", nist_category: Some(5) }, 19),
         parameters: &[("k", 8), ("l", 7), ("eta", 2), ("tau", 60), ("gamma_1", 1 << 19), ("omega", 75)],
-        generate: ml_dsa_87::generate_key_pair,
-        sign: ml_dsa_87::sign,
-        verify: ml_dsa_87::verify,
+        portable: functions!(ml_dsa_87::portable),
+        fastest: functions!(ml_dsa_87),
     },
 ];
 
-const fn standard(name: &'static str, claimed_security: &'static str, arc: u32) -> About {
-    About { name, status: Status::Standard, caution: None, claimed_security, identifier: Some(Identifier::Nist(arc)) }
+const fn standard(name: &'static str, claim: Claim, arc: u32) -> About {
+    About {
+        name,
+        family: "ML-DSA",
+        status: Status::Standard,
+        caution: None,
+        claim,
+        lattice_hardness: None,
+        identifier: Some(Identifier::Nist(arc)),
+        provider: Some("libcrux-ml-dsa"),
+        has_stable_seeds: true,
+        secret_is_seed: true,
+    }
 }
 
 type Sign<Key, Signature> = fn(&Key, &[u8], &[u8], [u8; 32]) -> Result<Signature, SigningError>;
@@ -52,9 +67,21 @@ type Verify<Key, Signature> = fn(&Key, &[u8], &[u8], &Signature) -> Result<(), V
 struct Set<const P: usize, const K: usize, const S: usize> {
     about: About,
     parameters: &'static [(&'static str, u32)],
+    portable: Functions<P, K, S>,
+    /// These choose AVX2 or NEON where the processor has them.
+    fastest: Functions<P, K, S>,
+}
+
+struct Functions<const P: usize, const K: usize, const S: usize> {
     generate: fn([u8; 32]) -> MLDSAKeyPair<P, K>,
     sign: Sign<MLDSASigningKey<K>, MLDSASignature<S>>,
     verify: Verify<MLDSAVerificationKey<P>, MLDSASignature<S>>,
+}
+
+impl<const P: usize, const K: usize, const S: usize> Set<P, K, S> {
+    fn on(&self, engine: &Engine) -> &Functions<P, K, S> {
+        if engine.backend() == Backend::Portable { &self.portable } else { &self.fastest }
+    }
 }
 
 impl<const P: usize, const K: usize, const S: usize> Scheme for Set<P, K, S> {
@@ -80,29 +107,13 @@ impl<const P: usize, const K: usize, const S: usize> Scheme for Set<P, K, S> {
         Lwe { dimension: (l * N) as usize, samples: (k * N) as usize, q: Q, sigma: variance.sqrt() }
     }
 
-    fn provider(&self) -> Option<&'static str> {
-        Some("libcrux-ml-dsa")
-    }
-
     fn streaming(&self) -> Option<Streaming> {
         Some(Streaming::InMemory)
     }
 
-    fn has_stable_seeds(&self) -> bool {
-        true
-    }
-
-    fn secret_is_seed(&self) -> bool {
-        true
-    }
-
-    fn pairs_with_ed25519(&self) -> bool {
-        true
-    }
-
-    fn generate(&'static self, _: &Engine, seed: &[u8; 32]) -> PackedKeys {
+    fn generate(&'static self, engine: &Engine, seed: &[u8; 32]) -> PackedKeys {
         leaving_no_trace_within::<STACK_BYTES, _>(|| {
-            let pair = (self.generate)(*seed);
+            let pair = (self.on(engine).generate)(*seed);
             let (public, secret) =
                 (pair.verification_key.as_slice().into(), Buffer::copy_of(pair.signing_key.as_slice()));
             PackedKeys { public, secret, expansion: Expansion::default() }
@@ -134,19 +145,20 @@ struct Key<const P: usize, const K: usize, const S: usize> {
 }
 
 impl<const P: usize, const K: usize, const S: usize> Signer for Key<P, K, S> {
-    fn sign(&self, _: &Engine, message: &[u8], coins: &[u8; 32]) -> Signed {
+    fn sign(&self, engine: &Engine, message: &[u8], coins: &[u8; 32]) -> Signed {
         leaving_no_trace_within::<STACK_BYTES, _>(|| {
             let key = MLDSASigningKey::new(whole(&self.bytes));
-            let signature = (self.set.sign)(&key, message, CONTEXT, *coins).expect("it fails with a chance of 2⁻²⁵⁶");
+            let signature =
+                (self.set.on(engine).sign)(&key, message, CONTEXT, *coins).expect("it fails with a chance of 2⁻²⁵⁶");
             Signed { signature: signature.as_slice().into(), attempts: 0 }
         })
     }
 }
 
 impl<const P: usize, const K: usize, const S: usize> Verifier for Key<P, K, S> {
-    fn verify(&self, _: &Engine, message: &[u8], signature: &[u8]) -> bool {
+    fn verify(&self, engine: &Engine, message: &[u8], signature: &[u8]) -> bool {
         let (key, signature) = (MLDSAVerificationKey::new(whole(&self.bytes)), MLDSASignature::new(whole(signature)));
-        (self.set.verify)(&key, message, CONTEXT, &signature).is_ok()
+        (self.set.on(engine).verify)(&key, message, CONTEXT, &signature).is_ok()
     }
 }
 

@@ -42,7 +42,7 @@ impl SigningKey {
             keys.public.extend(hybrid::SigningKey::from_seed(engine.kernels, seed).public_key());
         }
         Self {
-            seed: algorithm.scheme().has_stable_seeds().then(|| Buffer::copy_of(seed)),
+            seed: algorithm.scheme().about().has_stable_seeds.then(|| Buffer::copy_of(seed)),
             packed: keys.secret,
             public: VerifyingKey::trusting(algorithm, keys.public),
             expansion: keys.expansion,
@@ -53,7 +53,7 @@ impl SigningKey {
     /// Parses a raw secret key. Fails if the key is inconsistent, or if signing with it would leak it.
     pub fn from_bytes(algorithm: Algorithm, packed: &[u8]) -> Result<Self> {
         algorithm.check_key_length("secret key", packed.len(), Algorithm::secret_key_len)?;
-        if let Some(seed) = packed.first_chunk().filter(|_| algorithm.scheme().secret_is_seed()) {
+        if let Some(seed) = packed.first_chunk().filter(|_| algorithm.scheme().about().secret_is_seed) {
             return Ok(Self::from_seed(algorithm, seed));
         }
         let invalid = |flaw| Error::malformed(format!("this is not a valid {algorithm} secret key: {flaw}"));
@@ -73,7 +73,7 @@ impl SigningKey {
         if self.algorithm().is_hybrid() {
             return Err(self.algorithm().no_packed_secret());
         }
-        let seed = self.seed().filter(|_| self.algorithm().scheme().secret_is_seed());
+        let seed = self.seed().filter(|_| self.algorithm().scheme().about().secret_is_seed);
         Ok(Zeroizing::new(seed.unwrap_or(&self.packed).to_vec()))
     }
 

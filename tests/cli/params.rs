@@ -21,6 +21,7 @@ fn claimed_security_is_the_authors_claim_and_their_hardness_has_its_own_name() {
     for (name, claim, hardness) in expected {
         let set = sets.iter().find(|set| set["algorithm"] == name).unwrap();
         assert!(set["security"] == claim && set["lattice_hardness"] == format!("{hardness} quantum bits"), "{set}");
+        assert!(claim.ends_with(&format!("category {}", set["nist_category"])), "{set}");
         assert_eq!(name.parse::<qtesla::Algorithm>().unwrap().claimed_security(), claim);
     }
     assert!(s.ok("qtesla params -a p-III-929 --json").json()[0]["lattice_hardness"].is_null());

@@ -1,6 +1,6 @@
 //! ML-DSA against published cases, whose origins `tests/vectors/README.md` gives.
 
-use qtesla::{Algorithm, SigningKey, VerifyingKey};
+use qtesla::{Algorithm, Backend, Engine, Randomness, SigningKey, VerifyingKey};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
@@ -37,5 +37,19 @@ fn signatures_get_the_verdicts_of_wycheproof() {
                 .and_then(|key| key.verify(&bytes(&case["message"]), &bytes(&case["signature"]).into()));
             assert_eq!(verdict.is_ok(), case["valid"], "{set}, case {}", case["tcId"]);
         }
+    }
+}
+
+#[test]
+fn every_back_end_gives_the_same_bytes_and_refuses_another_message() {
+    for set in Algorithm::all().filter(|set| set.provider().is_some()) {
+        let signed = || {
+            let key = SigningKey::from_seed(set, &[7; 32]);
+            let signature = key.prepare().sign(b"one", Randomness::Deterministic).unwrap();
+            let public = key.verifying_key().clone();
+            assert!(public.verify(b"one", &signature).is_ok() && public.verify(b"two", &signature).is_err());
+            (public, signature)
+        };
+        assert!(Backend::all().filter_map(Engine::new).all(|engine| engine.run(signed) == signed()), "{set}");
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use base64::Engine as _;
 use cshake::digest::{CustomizedInit, ExtendableOutput, Update};
 use qtesla::files::{Claims, FileDigest, FileSigner};
-use qtesla::{Algorithm, Engine, Randomness, SigningKey, kex};
+use qtesla::{Algorithm, Backend, Engine, Randomness, SigningKey, kex};
 
 type Pattern = [u8; 24];
 
@@ -211,9 +211,11 @@ fn secrets_of_a_hybrid_are_gone_after_it_has_signed() {
 #[ignore = "slow; .ci/run runs it"]
 fn secrets_of_every_kind_are_gone_after_their_keys_are_dropped() {
     let _turn = TURN.lock();
-    ml_dsa_is_wiped("ML-DSA-44", [4, 4]);
-    ml_dsa_is_wiped("ML-DSA-65", [6, 5]);
-    ml_dsa_is_wiped("ML-DSA-87", [8, 7]);
+    for engine in Backend::all().filter_map(Engine::new) {
+        for (set, dimensions) in [("ML-DSA-44", [4, 4]), ("ML-DSA-65", [6, 5]), ("ML-DSA-87", [8, 7])] {
+            engine.run(|| ml_dsa_is_wiped(set, dimensions));
+        }
+    }
     exchange_is_wiped();
     keys_are_wiped("TESLA#-II", false);
     gaussian_sampling_is_wiped();

@@ -34,7 +34,7 @@ fn secrets_steer_nothing_at_sixteen_lanes() {
     for scheme in schemes {
         let (keys, message) = (scheme.generate(&engine, &secret(1)), [0; 40]);
         // Comparing and verifying branch on every byte, which shows that all were declassified.
-        if scheme.has_stable_seeds() {
+        if scheme.about().has_stable_seeds {
             assert_eq!(scheme.public_key_of(&engine, &keys.secret).unwrap().0, keys.public);
         }
         let signed = scheme.sign_once(&engine, &keys.secret, &message, &secret(2));

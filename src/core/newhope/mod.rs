@@ -3,6 +3,7 @@
 
 pub(crate) mod params;
 mod sample;
+#[cfg(feature = "cli")]
 pub(crate) mod steps;
 
 #[cfg(test)]

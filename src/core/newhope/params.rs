@@ -1,7 +1,7 @@
 //! NewHope, its variant for Tor, and its small sibling JarJar.
 
 use crate::core::ring::{self, Ring};
-use crate::core::scheme::Lwe;
+use crate::core::scheme::{About, Claim, Lwe};
 use crate::encoding::bits::Width;
 
 pub(crate) const SEED_BYTES: usize = 32;
@@ -10,10 +10,7 @@ pub(crate) const HINT_WIDTH: Width = Width::unsigned(2);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Params {
-    pub(crate) name: &'static str,
-    pub(crate) claimed_security: &'static str,
-    /// The cheapest attack in the paper's Table 1, where that is another figure than the claim.
-    pub(crate) lattice_hardness: Option<&'static str>,
+    pub(crate) about: About,
     pub(crate) ring: &'static Ring,
     /// Noise is the difference of two sums of k bits.
     pub(crate) k: u32,
@@ -46,22 +43,21 @@ impl Params {
     }
 }
 
+const fn research(name: &'static str, claimed_security: &'static str) -> About {
+    let caution = "it is unauthenticated, and ML-KEM has superseded it";
+    About::research("NewHope", name, Claim::without_category(claimed_security), caution)
+}
+
 pub(crate) static NEWHOPE: Params = Params {
-    name: "NewHope",
-    claimed_security: "at least 128 quantum bits",
-    lattice_hardness: Some("255 quantum bits"),
+    // The hardness is that of the cheapest attack in the paper's Table 1.
+    about: About { lattice_hardness: Some("255 quantum bits"), ..research("NewHope", "at least 128 quantum bits") },
     ring: &ring::NEWHOPE,
     k: 16,
     hides_seed: false,
 };
 
-pub(crate) static NEWHOPE_TOR: Params = Params { name: "NewHope-Tor", hides_seed: true, ..NEWHOPE };
+pub(crate) static NEWHOPE_TOR: Params =
+    Params { about: About { name: "NewHope-Tor", ..NEWHOPE.about }, hides_seed: true, ..NEWHOPE };
 
-pub(crate) static JARJAR: Params = Params {
-    name: "JarJar",
-    claimed_security: "118 quantum bits",
-    lattice_hardness: None,
-    ring: &ring::JARJAR,
-    k: 24,
-    hides_seed: false,
-};
+pub(crate) static JARJAR: Params =
+    Params { about: research("JarJar", "118 quantum bits"), ring: &ring::JARJAR, k: 24, hides_seed: false };

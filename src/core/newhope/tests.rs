@@ -13,7 +13,7 @@ fn exchanges_match_their_vectors_on_each_back_end() {
     for (p, kernels) in
         back_ends().into_iter().flat_map(|kernels| [&NEWHOPE, &NEWHOPE_TOR, &JARJAR].map(|p| (p, kernels)))
     {
-        for case in sets[p.name].as_array().unwrap() {
+        for case in sets[p.about.name].as_array().unwrap() {
             let (secret, first) = offer(p, kernels, &seed(&case["a_seed"]), &seed(&case["alice_noise_seed"]));
             assert_eq!(first, bytes(&case["message_a"]));
             let (key, second) = accept(p, kernels, &first, &seed(&case["bob_noise_seed"]));

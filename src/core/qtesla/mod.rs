@@ -10,6 +10,7 @@ mod mask;
 pub(crate) mod params;
 mod secrets;
 mod sign;
+#[cfg(feature = "cli")]
 mod steps;
 mod verify;
 
@@ -20,7 +21,6 @@ mod tests;
 
 use super::engine::Engine;
 use super::scheme::{About, Expansion, KeyFlaw, Lwe, PackedKeys, Prehash, Scheme, Signed, Signer, Sizes, Verifier};
-use super::steps::Step;
 use super::xof::lanes::Job;
 use params::Params;
 
@@ -51,24 +51,13 @@ impl Scheme for Params {
         Lwe { dimension: self.n(), samples: self.k * self.n(), q: self.ring.q, sigma: self.sigma() }
     }
 
-    fn lattice_hardness(&self) -> Option<&'static str> {
-        self.lattice_hardness
-    }
-
-    fn steps(&'static self, engine: &Engine) -> Vec<Step> {
+    #[cfg(feature = "cli")]
+    fn steps(&'static self, engine: &Engine) -> Vec<super::steps::Step> {
         steps::all(self, engine.kernels)
     }
 
     fn prehash(&self) -> Option<Prehash> {
         Some(Prehash { strength: self.xof, bytes: self.revision.digest_bytes() })
-    }
-
-    fn has_stable_seeds(&self) -> bool {
-        true
-    }
-
-    fn pairs_with_ed25519(&self) -> bool {
-        true
     }
 
     fn generate(&'static self, engine: &Engine, seed: &[u8; 32]) -> PackedKeys {

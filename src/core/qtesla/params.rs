@@ -4,7 +4,7 @@ use crate::core::backend::{Candidates, Cdt, Kernels, SearchTree};
 use crate::core::polynomial::Arithmetic;
 use crate::core::ring::{self, Margins, Ring, Rounding};
 use crate::core::sampling::cdt::{search_tree, thresholds};
-use crate::core::scheme::{About, Identifier, Sizes, Status};
+use crate::core::scheme::{About, Claim, Identifier, Sizes, Status};
 use crate::core::xof::Strength;
 use crate::encoding::bits::Width;
 
@@ -41,8 +41,6 @@ impl Revision {
 #[derive(Clone, Copy)]
 pub(crate) struct Params {
     pub(crate) about: About,
-    /// The authors' estimate for the ring-LWE problem, in their own cost model.
-    pub(crate) lattice_hardness: Option<&'static str>,
     pub(crate) revision: Revision,
     pub(crate) ring: &'static Ring,
     /// The number of polynomials in the public key.
@@ -157,44 +155,39 @@ macro_rules! gaussian {
 }
 
 /// The authors' claims for the scheme: λ in the paper's Table 2, which counts quantum attacks.
-const LEVEL_I: &str = "95 bits, NIST category 1";
-const LEVEL_III: &str = "160 bits, NIST category 3";
+const LEVEL_I: Claim = Claim { text: "95 bits, NIST category 1", nist_category: Some(1) };
+const LEVEL_III: Claim = Claim { text: "160 bits, NIST category 3", nist_category: Some(3) };
 
-const fn withdrawn(name: &'static str, claimed_security: &'static str, der_arc: u32) -> About {
-    let caution = "its authors withdrew it in August 2019, and their security argument never covered it";
+pub(crate) const FAMILY: &str = "qTESLA";
+
+/// `hardness` is the authors' estimate for the ring-LWE problem, in their own cost model.
+const fn current(name: &'static str, claim: Claim, hardness: &'static str, der_arc: u32) -> About {
     About {
         name,
-        status: Status::Withdrawn,
-        caution: Some(caution),
-        claimed_security,
-        identifier: Some(Identifier::BouncyCastle(der_arc)),
-    }
-}
-
-const fn superseded(name: &'static str, claimed_security: &'static str, der_arc: u32) -> About {
-    let caution = "the final revision replaced it, and it does not bind a signature to its public key";
-    About {
-        name,
-        status: Status::Superseded,
-        caution: Some(caution),
-        claimed_security,
-        identifier: Some(Identifier::BouncyCastle(der_arc)),
-    }
-}
-
-const fn current(name: &'static str, claimed_security: &'static str, der_arc: u32) -> About {
-    About {
-        name,
+        family: FAMILY,
         status: Status::Current,
         caution: None,
-        claimed_security,
+        claim,
+        lattice_hardness: Some(hardness),
         identifier: Some(Identifier::BouncyCastle(der_arc)),
+        provider: None,
+        has_stable_seeds: true,
+        secret_is_seed: false,
     }
+}
+
+const fn withdrawn(name: &'static str, claim: Claim, hardness: &'static str, der_arc: u32) -> About {
+    let caution = "its authors withdrew it in August 2019, and their security argument never covered it";
+    About { status: Status::Withdrawn, caution: Some(caution), ..current(name, claim, hardness, der_arc) }
+}
+
+const fn superseded(name: &'static str, claim: Claim, hardness: &'static str, der_arc: u32) -> About {
+    let caution = "the final revision replaced it, and it does not bind a signature to its public key";
+    About { status: Status::Superseded, caution: Some(caution), ..current(name, claim, hardness, der_arc) }
 }
 
 pub(crate) static I: Params = Params {
-    about: withdrawn("qTESLA-I", LEVEL_I, 1),
-    lattice_hardness: Some("96 quantum bits"),
+    about: withdrawn("qTESLA-I", LEVEL_I, "96 quantum bits", 1),
     revision: Revision::Paper,
     ring: &ring::QTESLA_I,
     k: 1,
@@ -214,8 +207,7 @@ pub(crate) static I: Params = Params {
 .with_sizes(1504, 1344, 1376);
 
 pub(crate) static III_SPEED: Params = Params {
-    about: withdrawn("qTESLA-III-speed", LEVEL_III, 3),
-    lattice_hardness: Some("164 quantum bits"),
+    about: withdrawn("qTESLA-III-speed", LEVEL_III, "164 quantum bits", 3),
     revision: Revision::Paper,
     ring: &ring::QTESLA_III_SPEED,
     k: 1,
@@ -235,8 +227,7 @@ pub(crate) static III_SPEED: Params = Params {
 .with_sizes(3104, 2368, 2848);
 
 pub(crate) static III_SIZE: Params = Params {
-    about: withdrawn("qTESLA-III-size", LEVEL_III, 2),
-    lattice_hardness: Some("166 quantum bits"),
+    about: withdrawn("qTESLA-III-size", LEVEL_III, "166 quantum bits", 2),
     ring: &ring::QTESLA_III_SIZE,
     gaussian: gaussian!(sigma_percent = 764, rows = 101, limbs = 2 x 64),
     l_e: 910,
@@ -250,8 +241,7 @@ pub(crate) static III_SIZE: Params = Params {
 .with_sizes(2976, 2112, 2720);
 
 pub(crate) static P_I: Params = Params {
-    about: current("qTESLA-p-I", LEVEL_I, 11),
-    lattice_hardness: Some("139 quantum bits"),
+    about: current("qTESLA-p-I", LEVEL_I, "139 quantum bits", 11),
     revision: Revision::Final,
     ring: &ring::QTESLA_P_I,
     k: 4,
@@ -271,8 +261,7 @@ pub(crate) static P_I: Params = Params {
 .with_sizes(14880, 5224, 2592);
 
 pub(crate) static P_III: Params = Params {
-    about: current("qTESLA-p-III", LEVEL_III, 12),
-    lattice_hardness: Some("279 quantum bits"),
+    about: current("qTESLA-p-III", LEVEL_III, "279 quantum bits", 12),
     revision: Revision::Final,
     ring: &ring::QTESLA_P_III,
     k: 5,
@@ -292,8 +281,7 @@ pub(crate) static P_III: Params = Params {
 .with_sizes(38432, 12392, 5664);
 
 pub(crate) static P_I_2019: Params = Params {
-    about: superseded("qTESLA-p-I-2019", LEVEL_I, 4),
-    lattice_hardness: Some("123 quantum bits"),
+    about: superseded("qTESLA-p-I-2019", LEVEL_I, "123 quantum bits", 4),
     revision: Revision::Paper,
     ring: &ring::QTESLA_P_I_2019,
     gaussian: gaussian!(sigma_percent = 850, rows = 79, limbs = 1 x 64),
@@ -303,8 +291,7 @@ pub(crate) static P_I_2019: Params = Params {
 .with_sizes(14880, 5184, 2848);
 
 pub(crate) static P_III_2019: Params = Params {
-    about: superseded("qTESLA-p-III-2019", LEVEL_III, 5),
-    lattice_hardness: Some("247 quantum bits"),
+    about: superseded("qTESLA-p-III-2019", LEVEL_III, "247 quantum bits", 5),
     revision: Revision::Paper,
     ring: &ring::QTESLA_P_III_2019,
     gaussian: gaussian!(sigma_percent = 850, rows = 112, limbs = 2 x 64),
@@ -316,13 +303,14 @@ pub(crate) static P_III_2019: Params = Params {
 
 pub(crate) static P_III_929: Params = Params {
     about: About {
-        name: "qTESLA-p-III-929",
-        status: Status::Research,
-        caution: Some("it is not the authors' set, and other software will not accept its keys"),
-        claimed_security: "none claimed",
-        identifier: None,
+        has_stable_seeds: true,
+        ..About::research(
+            FAMILY,
+            "qTESLA-p-III-929",
+            Claim::without_category("none claimed"),
+            "it is not one of the authors' sets, and they claim no security for it",
+        )
     },
-    lattice_hardness: None,
     l_e: 929,
     l_s: 929,
     draw_pass_rate: 0.82,

@@ -51,9 +51,13 @@ fn sample_y(p: &'static Params, kernels: Kernels) -> Step {
 
 fn sample_gaussian(p: &'static Params, kernels: Kernels) -> Step {
     let engine = Engine::on(kernels);
-    Step::new("sample-gaussian", "all k + 1 secret polynomials of a key with their checks and redraws", move |call| {
-        black_box(secrets::draw(p, &engine, &vec![seed(call); p.k + 1], &mut []));
-    })
+    Step::with_redraws(
+        "sample-gaussian",
+        "all k + 1 secret polynomials of a key with their checks and redraws",
+        move |call| {
+            black_box(secrets::draw(p, &engine, &vec![seed(call); p.k + 1], &mut []));
+        },
+    )
 }
 
 fn hash(p: &'static Params, kernels: Kernels) -> Step {

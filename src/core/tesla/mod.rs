@@ -5,6 +5,7 @@ mod keys;
 mod matrix;
 pub(crate) mod params;
 mod sign;
+#[cfg(feature = "cli")]
 mod steps;
 mod verify;
 
@@ -13,7 +14,6 @@ mod tests;
 
 use super::engine::Engine;
 use super::scheme::{About, Expansion, KeyFlaw, Lwe, PackedKeys, Scheme, Signer, Sizes, Verifier};
-use super::steps::Step;
 use params::Params;
 
 impl Scheme for Params {
@@ -43,7 +43,8 @@ impl Scheme for Params {
         Lwe { dimension: self.n, samples: self.m, q: self.q as u32, sigma: self.sigma }
     }
 
-    fn steps(&'static self, engine: &Engine) -> Vec<Step> {
+    #[cfg(feature = "cli")]
+    fn steps(&'static self, engine: &Engine) -> Vec<super::steps::Step> {
         steps::all(self, engine.kernels)
     }
 

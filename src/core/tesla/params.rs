@@ -2,7 +2,7 @@
 
 use crate::core::backend::{Candidates, Distribution};
 use crate::core::ring::Rounding;
-use crate::core::scheme::{About, Sizes, Status};
+use crate::core::scheme::{About, Claim, Sizes};
 use crate::encoding::bits::Width;
 
 /// The length of a SHA-256 hash, and of the secret s that masks are derived from.
@@ -65,7 +65,7 @@ impl Params {
 const fn research(name: &'static str, claimed_security: &'static str) -> About {
     let caution = "its security proof is flawed, estimates put it below the security claimed for it, \
                    and it signs without randomness, so one fault can reveal the key";
-    About { name, status: Status::Research, caution: Some(caution), claimed_security, identifier: None }
+    About::research("TESLA", name, Claim::without_category(claimed_security), caution)
 }
 
 pub(crate) static TESLA_416: Params = Params {

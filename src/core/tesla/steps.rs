@@ -25,7 +25,7 @@ pub(super) fn all(p: &'static Params, kernels: Kernels) -> Vec<Step> {
             black_box(expand_a(p, kernels));
         }),
         steps::chacha_mask(kernels, MASK_CANDIDATES, p.n),
-        Step::new("sample-gaussian", "32 rows of E with their checks", move |call| {
+        Step::with_redraws("sample-gaussian", "32 rows of E with their checks", move |call| {
             black_box(draw_rows(p, &engine, &seed(call), b'E', GAUSSIAN_ROWS));
         }),
         Step::new("hash", "rounding and one call of H with an empty message", move |_| {

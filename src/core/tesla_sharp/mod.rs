@@ -3,6 +3,7 @@
 pub(crate) mod keys;
 pub(crate) mod params;
 pub(crate) mod sign;
+#[cfg(feature = "cli")]
 mod steps;
 mod verify;
 
@@ -11,7 +12,6 @@ mod tests;
 
 use super::engine::Engine;
 use super::scheme::{About, Expansion, KeyFlaw, Lwe, PackedKeys, Scheme, Signer, Sizes, Verifier};
-use super::steps::Step;
 use params::Params;
 
 impl Scheme for Params {
@@ -39,7 +39,8 @@ impl Scheme for Params {
         Lwe { dimension: self.n(), samples: 2 * self.n(), q: self.ring.q, sigma: self.sigma }
     }
 
-    fn steps(&'static self, engine: &Engine) -> Vec<Step> {
+    #[cfg(feature = "cli")]
+    fn steps(&'static self, engine: &Engine) -> Vec<super::steps::Step> {
         steps::all(self, engine.kernels)
     }
 

@@ -3,7 +3,7 @@
 use crate::core::backend::{Candidates, Distribution, Kernels};
 use crate::core::polynomial::Arithmetic;
 use crate::core::ring::{self, Ring, Rounding};
-use crate::core::scheme::{About, Sizes, Status};
+use crate::core::scheme::{About, Claim, Sizes};
 use crate::encoding::bits::Width;
 
 /// The length of ρ, the seed of a₁ and a₂.
@@ -78,7 +78,7 @@ impl Params {
 const fn research(name: &'static str, claimed_security: &'static str) -> About {
     let caution = "its security proof is flawed, estimates put it below the security claimed for it, \
                    and no other software shares its format";
-    About { name, status: Status::Research, caution: Some(caution), claimed_security, identifier: None }
+    About::research("TESLA#", name, Claim::without_category(claimed_security), caution)
 }
 
 pub(crate) static I: Params = Params {

@@ -20,7 +20,7 @@ pub(super) fn all(p: &'static Params, kernels: Kernels) -> Vec<Step> {
             black_box(expand_a(p, kernels, &seed(call)));
         }),
         steps::chacha_mask(kernels, p.mask_candidates(), p.n()),
-        Step::new("sample-gaussian", "all 3 secret polynomials of a key with their checks", move |call| {
+        Step::with_redraws("sample-gaussian", "all 3 secret polynomials of a key with their checks", move |call| {
             black_box(draw_secrets(p, kernels, &seed(call)));
         }),
         hash(p, kernels),

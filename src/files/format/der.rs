@@ -45,7 +45,7 @@ impl SigningKey {
         let der = der_of_kind(bytes, Kind::SecretKey)?;
         let info = PrivateKeyInfoRef::from_der(&der).map_err(malformed)?;
         let algorithm = algorithm_of(&info.algorithm)?;
-        let key = if algorithm.scheme().secret_is_seed() {
+        let key = if algorithm.scheme().about().secret_is_seed {
             from_seed_form(algorithm, info.private_key.as_bytes())?
         } else {
             // Bouncy Castle wraps the key in a second OCTET STRING.
@@ -62,7 +62,7 @@ impl SigningKey {
     /// ML-DSA.
     pub fn to_der(&self) -> Result<Zeroizing<Vec<u8>>> {
         let identifier = identifier(self.algorithm())?;
-        let inner = match self.seed().filter(|_| self.algorithm().scheme().secret_is_seed()) {
+        let inner = match self.seed().filter(|_| self.algorithm().scheme().about().secret_is_seed) {
             Some(seed) => Zeroizing::new([&SEED_FORM, seed].concat()),
             None => encode_secret(&OctetStringRef::new(self.packed()).map_err(malformed)?)?,
         };

@@ -21,7 +21,7 @@ impl kex::Secret {
         let document = read_secret(text.as_ref())?;
         let body = document.decode(&only_block_of(Kind::ExchangeState, &document)?)?;
         let mut reader = Reader::new(&body);
-        let named = |name: &[u8]| kex::Algorithm::all().find(|set| set.params().name.as_bytes() == name);
+        let named = |name: &[u8]| kex::Algorithm::all().find(|set| set.params().about.name.as_bytes() == name);
         let algorithm = read_header(&mut reader, named)?;
         let seed = reader.last_field("secret", SEED_BYTES)?;
         Ok(Self::from_seed(algorithm, seed.first_chunk().expect("its length was checked")))

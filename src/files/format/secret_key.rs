@@ -112,8 +112,8 @@ impl LockedKey {
         let fingerprint = Fingerprint(reader.array("fingerprint")?);
         let form = reader.u8("form")?;
         let length = match form {
-            SEED_FORM => algorithm.scheme().has_stable_seeds().then_some(32),
-            PACKED_FORM => algorithm.secret_key_len().filter(|_| !algorithm.scheme().secret_is_seed()),
+            SEED_FORM => algorithm.scheme().about().has_stable_seeds.then_some(32),
+            PACKED_FORM => algorithm.secret_key_len().filter(|_| !algorithm.scheme().about().secret_is_seed),
             _ => None,
         };
         let length = length.ok_or_else(|| {

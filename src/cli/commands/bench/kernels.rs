@@ -23,7 +23,7 @@ pub fn candidates(set: Set, engines: &[Engine], counter_hz: u64) -> Vec<Candidat
     let shortest_ticks = (SHORTEST_TIMING_SECONDS * counter_hz as f64) as u64;
     let mut candidates = Vec::new();
     for engine in engines {
-        for Step { name, covers, run } in parameters.steps(engine) {
+        for Step { name, covers, run, .. } in parameters.steps(engine) {
             let run = RefCell::new(run);
             let time_batch = move |first: u32, batch: u32| {
                 let run = &mut *run.borrow_mut();

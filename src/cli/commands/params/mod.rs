@@ -13,17 +13,17 @@ use crate::sets::ParameterSet;
 use record::Record;
 
 const NOTES: [&str; 4] = [
-    "Sizes are in bytes. Claimed security is what the authors claim for the scheme; for qTESLA, it",
-    "counts quantum attacks. Core-SVP is one estimate for all sets, in classical/quantum bits. It",
-    "covers key recovery only, and is pessimistic. `qtesla params -a SET` adds the authors' estimate",
-    "for the lattice problem, and also takes NewHope, NewHope-Tor and JarJar.",
+    "Sizes are in bytes. Claimed security is what the authors claim for the scheme. Quote the NIST",
+    "category: Grover's search limits every set to about 128 quantum bits. Core-SVP is one estimate for",
+    "all sets, in classical/quantum bits. It covers key recovery only, and is pessimistic.",
+    "`qtesla params -a SET` shows more, and also takes NewHope, NewHope-Tor and JarJar.",
 ];
 
 /// List the parameter sets for signing, with their sizes and status
 ///
 /// Sizes are those of raw keys and signatures, in bytes. Claimed security is what the authors claim for the
-/// scheme. For qTESLA it counts quantum attacks, and is lower than their estimate for the lattice
-/// problem, which -a shows too.
+/// scheme. Quote the NIST category, because seeds have 256 bits, and so Grover's search limits every set to
+/// about 128 quantum bits. -a also shows the authors' estimate for the lattice problem alone.
 ///
 /// Core-SVP is one estimate for all sets, so that they can be compared: the cost of the primal
 /// attack, as in Section 6 of the NewHope paper. It covers key recovery only, not forgery. It is

@@ -1,7 +1,7 @@
 //! The facts about one set, as JSON names them.
 
+use crate::Algorithm;
 use crate::sets::ParameterSet;
-use crate::{Algorithm, Status};
 use serde::{Serialize, Serializer};
 use serde_json::Number;
 
@@ -22,6 +22,7 @@ pub struct Record {
     pub answer_bytes: Option<usize>,
     /// The authors' claim for the scheme.
     pub security: &'static str,
+    pub nist_category: Option<u8>,
     /// The authors' estimate for the lattice problem.
     pub lattice_hardness: Option<&'static str>,
     pub core_svp_block_size: usize,
@@ -41,23 +42,25 @@ impl Record {
             ParameterSet::Signature(set) => (set.to_string(), Some(set), None),
             ParameterSet::Exchange(set) => (set.to_string(), None, Some(set)),
         };
+        let about = set.about();
         let estimate = core_svp::estimate(set.key_recovery());
         Self {
             algorithm,
-            status: signing.map_or(Status::Research, Algorithm::status).to_string(),
+            status: about.status.to_string(),
             public_key_bytes: signing.map(Algorithm::public_key_len),
             secret_key_bytes: signing.and_then(Algorithm::secret_key_len),
             signature_bytes: signing.map(Algorithm::signature_len),
             offer_bytes: exchange.map(|set| set.offer_len()),
             answer_bytes: exchange.map(|set| set.answer_len()),
-            security: set.claimed_security(),
-            lattice_hardness: set.lattice_hardness(),
+            security: about.claim.text,
+            nist_category: about.claim.nist_category,
+            lattice_hardness: about.lattice_hardness,
             core_svp_block_size: estimate.block_size,
             core_svp_classical: estimate.classical_bits,
             core_svp_quantum: estimate.quantum_bits,
             parameters: set.parameters(),
-            caution: signing.map_or(Some("it is unauthenticated, and ML-KEM has superseded it"), Algorithm::caution),
-            provider: signing.and_then(Algorithm::provider),
+            caution: about.caution,
+            provider: about.provider,
         }
     }
 }
