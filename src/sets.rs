@@ -3,7 +3,7 @@
 use crate::core::newhope;
 use crate::core::scheme::{About, Lwe};
 use crate::core::steps::Step;
-use crate::{Algorithm, Engine, kex};
+use crate::{Algorithm, Engine, Result, kex};
 
 /// A parameter set of any scheme.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,6 +15,22 @@ pub enum ParameterSet {
 }
 
 impl ParameterSet {
+    /// The error is that of the sets for signing, which names the closest.
+    pub fn parse(name: &str) -> Result<Self> {
+        name.parse().map(Self::Exchange).or_else(|_| name.parse().map(Self::Signature))
+    }
+
+    pub fn name(self) -> String {
+        match self {
+            Self::Signature(set) => set.to_string(),
+            Self::Exchange(set) => set.to_string(),
+        }
+    }
+
+    pub fn for_signing(self) -> Option<Algorithm> {
+        if let Self::Signature(set) = self { Some(set) } else { None }
+    }
+
     /// Its constant facts. A hybrid has those of its lattice half.
     pub(crate) fn about(self) -> &'static About {
         match self {

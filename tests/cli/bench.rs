@@ -29,14 +29,15 @@ fn bench_reports_each_operation_with_the_back_end_that_ran() {
 }
 
 #[test]
-fn every_back_end_runs_but_a_peer_runs_once_and_only_what_it_has() {
+fn every_back_end_runs_but_a_peer_runs_only_what_it_has() {
     let s = Sandbox::empty();
     let all = results(&s, &format!("{QUICK} -a ML-DSA-65 -a ed25519 -a I --backend all"));
     let rows = |operation: &str| Vec::from_iter(all.iter().filter(|it| it["operation"] == operation));
     let mut backends =
         Vec::from_iter(qtesla::Backend::all().filter_map(qtesla::Engine::new).map(|it| it.backend().name()));
     assert_eq!(Vec::from_iter(rows("sign-prepared").iter().map(|it| it["backend"].clone())), backends);
-    backends.extend(["libcrux-ml-dsa", "ed25519-dalek"]);
+    // ML-DSA's crate has no code for AVX-512.
+    backends.extend(backends.clone().into_iter().filter(|&name| name != "avx512").chain(["ed25519-dalek"]));
     assert_eq!(Vec::from_iter(rows("sign").iter().map(|it| it["backend"].clone())), backends);
     s.refuses("qtesla params --backend all", 2, "only with bench");
 }
@@ -45,7 +46,7 @@ fn every_back_end_runs_but_a_peer_runs_once_and_only_what_it_has() {
 #[ignore = "slow; .ci/run runs it"]
 fn results_have_their_spread_attempts_and_machine() {
     let s = Sandbox::empty();
-    let run = || s.ok("qtesla bench -a I -a ML-DSA-65 --iterations 300 --json").json().remove(0);
+    let run = || s.ok("qtesla bench -a I -a ML-DSA-65 --iterations 300 --seed 1 --json").json().remove(0);
     let (report, again) = (run(), run());
     assert!(
         report["version"] == env!("CARGO_PKG_VERSION") && report["compiler"].as_str().unwrap().starts_with("rustc 1.")
@@ -60,7 +61,7 @@ fn results_have_their_spread_attempts_and_machine() {
         // The paper's Table 2 has 0.15 of qTESLA-I's attempts pass.
         let tells = it["algorithm"] == "qTESLA-I" && it["operation"].as_str().unwrap().starts_with("sign");
         assert!(if tells { (5.5..8.5).contains(&number("attempts")) } else { it["attempts"].is_null() }, "{it}");
-        assert_eq!(it["attempts"], again["attempts"], "every run has the same inputs");
+        assert_eq!(it["attempts"], again["attempts"], "one seed gives the same inputs");
     }
 }
 
@@ -109,6 +110,9 @@ fn baseline_of_the_first_release_gives_averages_for_signing_and_medians_otherwis
         );
     }
     s.ok(&compare).says("another processor: Abacus");
+    for format in ["", "--json", "--csv", "--markdown"] {
+        assert!(s.ok(&format!("{compare} {format}")).stdout.contains("Abacus"), "{format}");
+    }
     s.ok(&compare.replace("-a I", "-a p-I")).says("no result in the baseline matches");
     s.write("before", json!({"unit": "beads", "cpu": "Abacus", "results": rows}).to_string());
     s.refuses(&compare, 3, "beads").prints("");
@@ -121,7 +125,9 @@ fn plot_names_every_set_and_replaces_only_an_earlier_plot() {
     s.ok(&format!("{QUICK} --plot out.svg; {QUICK} -a JarJar -a Ed25519 --plot out.svg"));
     let plot = s.read("out.svg");
     assert!(
-        [">qTESLA-I<", ">JarJar<", ">Ed25519<", ">finish: median "].iter().all(|text| plot.contains(text))
+        [">qTESLA-I (withdrawn)<", ">JarJar (research)<", ">Ed25519<", ">finish: median "]
+            .iter()
+            .all(|text| plot.contains(text))
             && !plot.contains("NaN")
     );
     assert_eq!(plot.matches("<circle").count(), 5 + 3 + 3);
@@ -143,7 +149,7 @@ fn run_that_is_kept_from_the_processor_is_called_noisy() {
 fn heading_names_the_back_end_that_ran_and_a_plot_its_format() {
     let s = Sandbox::empty();
     let ran = s.ok("qtesla bench -a ML-DSA-65 --backend portable --iterations 1 --plot speed.png");
-    assert!(ran.says("speed.png will contain SVG").never_shows("portable").stdout.contains("libcrux-ml-dsa back end"));
+    assert!(ran.says("speed.png will contain SVG").stdout.contains(", portable back end, "));
 }
 
 #[test]
@@ -161,7 +167,9 @@ fn samples_are_the_timings_behind_the_results() {
         values.sort();
         assert!(values.len() == 7 && result["median"] == values[3], "{text}");
     }
-    s.ok("qtesla bench -a I --iterations 1 --baseline before").says("1000 bytes");
+    s.refuses("qtesla bench -a I --baseline before", 3, "messages of 1000 bytes")
+        .says("--message-bytes 1000")
+        .prints("");
     s.refuses("qtesla bench --samples k.key", 3, "would be lost");
     s.refuses("qtesla bench --samples -", 2, "--samples must name a file");
     s.refuses("qtesla bench --samples x --plot x", 2, "same file");
@@ -172,19 +180,100 @@ fn samples_are_the_timings_behind_the_results() {
 fn message_has_the_length_that_was_asked_for() {
     let key = qtesla::SigningKey::from_seed("I".parse().unwrap(), &[1; 32]).prepare();
     for length in [0, 59, 5000] {
-        let report =
-            Sandbox::empty().ok(&format!("qtesla bench -a I --iterations 1 --json --message-bytes {length}")).json();
+        let report = Sandbox::empty()
+            .ok(&format!("qtesla bench -a I --iterations 1 --json --seed 0 --message-bytes {length}"))
+            .json();
         assert_eq!(report[0]["results"][1]["attempts"], key.attempts_for(&vec![0; length]).unwrap() as f64);
     }
 }
 
 #[test]
-fn rows_of_ml_dsa_have_their_caveat_in_the_table_and_the_plot() {
+fn rows_of_ml_dsa_have_their_caveat_unless_the_build_inlines_its_vector_code() {
     let s = Sandbox::empty();
-    let table = s.ok("qtesla bench -a I -a ML-DSA-44 --iterations 1 --plot speed.svg").stdout;
-    assert!(table.lines().all(|line| line.starts_with("ML-DSA") == line.ends_with(" *")), "{table}");
-    assert!([table, s.read("speed.svg")].iter().all(|text| text.contains("* Our ML-DSA library")));
+    let run = "qtesla bench -a I -a ML-DSA-44 --iterations 1";
+    let is_slow = s.ok(&format!("{run} --json")).json()[0]["ml_dsa_inlined"] == false;
+    let table = s.ok(&format!("{run} --plot speed.svg")).stdout;
+    assert!(table.lines().all(|line| (is_slow && line.starts_with("ML-DSA")) == line.ends_with(" *")), "{table}");
+    let page = s.ok(&format!("{run} --markdown")).stdout;
+    assert!(page.contains(if is_slow { "without the inlining" } else { "with the inlining" }), "{page}");
+    assert!([table, page, s.read("speed.svg")].iter().all(|text| text.contains("* Our ML-DSA library") == is_slow));
     s.ok("qtesla bench -a I --iterations 1").never_shows("*");
+}
+
+#[test]
+fn each_run_draws_a_seed_that_repeats_it_and_a_baseline_lends_its_own() {
+    let s = Sandbox::empty();
+    let run = |options: &str| {
+        let command = format!("qtesla bench -a I --operation sign --iterations 30 --backend all --json {options}");
+        let report = s.ok(&command).json().remove(0);
+        let attempts = Vec::from_iter(report["results"].as_array().unwrap().iter().map(|it| it["attempts"].clone()));
+        assert!(attempts.iter().all(|it| it.is_f64() && *it == attempts[0]), "back ends share their inputs");
+        (report["seed"].as_u64().unwrap(), attempts)
+    };
+    let first = run("| tee before");
+    assert_ne!(run("").0, first.0);
+    assert_eq!([run(&format!("--seed {}", first.0)), run("--baseline before")], [first.clone(), first]);
+    assert_eq!(run("--baseline before --seed 1").0, 1);
+    for length in [0, 59] {
+        let attempts = |seed| run(&format!("--message-bytes {length} --seed {seed}")).1;
+        assert_ne!(attempts(1), attempts(2));
+    }
+    s.refuses("qtesla bench --seed 4294967296", 2, "--seed");
+}
+
+#[test]
+fn sets_and_operations_can_be_lists_and_a_scheme_stands_for_its_sets() {
+    let s = Sandbox::empty();
+    let rows = |options: &str| {
+        let all = results(&s, &format!("qtesla bench --iterations 1 {options}"));
+        let name = |it: &Value| ["algorithm", "operation"].map(|key| it[key].as_str().unwrap()).join(" ");
+        Vec::from_iter(all.iter().map(name))
+    };
+    assert_eq!(rows("-a 'p-I, p-III' -a p-i --operation Verify"), ["qTESLA-p-I verify", "qTESLA-p-III verify"]);
+    assert_eq!(rows("-a qtesla,ML-DSA --operation keygen,sign,verify --plot p.svg").len(), (8 + 3) * 3);
+    assert!(s.read("p.svg").contains(">verify: ") && !s.read("p.svg").contains("prepared"));
+    assert_eq!(rows("-a TESLA# --operation sign"), ["TESLA#-I sign", "TESLA#-II sign"]);
+    assert_eq!(rows("-a I,NewHope,NewHope-Tor --operation offer"), ["NewHope offer", "NewHope-Tor offer"]);
+    assert_eq!(rows("-a I --kernels --operation ntt"), ["qTESLA-I ntt"]);
+    s.refuses("qtesla bench -a I --operation sign,offer", 2, "\"offer\"").says("choose from keygen, sign,").prints("");
+    s.refuses("qtesla bench -a p-I,Falcon", 2, "Falcon").prints("");
+}
+
+#[test]
+fn results_have_the_status_category_and_sizes_of_their_set() {
+    let all = results(&Sandbox::empty(), &format!("{QUICK} -a ML-DSA-65,Ed25519,JarJar --operation sign,offer"));
+    let keys = ["status", "nist_category", "public_key_bytes", "signature_bytes", "provider"];
+    let expected = json!([
+        ["withdrawn", 1, 1504, 1376, null],
+        ["standard", 3, 1952, 3309, "libcrux-ml-dsa"],
+        ["standard", null, 32, 64, "ed25519-dalek"],
+        ["research", null, null, null, null]
+    ]);
+    assert_eq!(json!(Vec::from_iter(all.iter().map(|it| keys.map(|key| &it[key])))), expected);
+}
+
+#[test]
+fn baseline_row_that_names_the_crate_of_ml_dsa_matches_only_its_vector_code() {
+    let s = Sandbox::empty();
+    let run = "qtesla bench -a ML-DSA-44 --operation verify --iterations 1";
+    let mut baseline = s.ok(&format!("{run} --json")).json().remove(0);
+    baseline["results"][0]["backend"] = "libcrux-ml-dsa".into();
+    s.write("before", baseline.to_string());
+    for it in results(&s, &format!("{run} --backend all --baseline before")) {
+        assert_eq!(it["speedup"].is_null(), it["backend"] == "portable", "{it}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn more_threads_than_processors_are_named_in_the_output() {
+    let s = Sandbox::empty();
+    let first_allowed = "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)";
+    let run = format!("taskset -c {first_allowed} {QUICK} --operation verify --threads 2");
+    assert_eq!(s.ok(&format!("{run} --json")).says("on only 1 processor").json()[0]["processors"], 1);
+    for format in ["", "--markdown"] {
+        assert!(s.ok(&format!("{run} {format}")).stdout.contains("2 threads on only 1 processor"), "{format}");
+    }
 }
 
 #[test]
@@ -247,7 +336,7 @@ fn speedup_is_within_noise_if_its_range_includes_one() {
 
     assert!(s.ok(&compare).stdout.lines().nth(2).unwrap().ends_with(" yes"));
     let page = s.ok(&format!("{compare} --markdown")).stdout;
-    assert!(page.contains("| qTESLA-I | \\~") && page.contains("within the noise"), "{page}");
+    assert!(page.contains("| qTESLA-I (withdrawn) | \\~") && page.contains("within the noise"), "{page}");
 }
 
 #[test]
@@ -275,15 +364,20 @@ fn markdown_has_one_row_for_each_set_and_the_method_below() {
     let s = Sandbox::empty();
     let page = s.ok("qtesla bench -a I -a ML-DSA-44 -a p-III -a JarJar --iterations 1 --markdown").stdout;
     let rows = Vec::from_iter(page.lines().filter(|line| line.starts_with("| ")));
-    let names = Vec::from_iter(rows.iter().map(|row| row.split('|').nth(1).unwrap().trim()));
-    assert_eq!(names, ["set", "qTESLA-p-III (default)", "qTESLA-I", "ML-DSA-44 \\*", "set", "JarJar"]);
-    assert_eq!(rows[0], "| set | keygen | sign | verify | sign-prepared | verify-prepared |");
-    assert!(rows[2].matches(") |").count() == 5 && rows[3].ends_with(") | - | - |"), "{page}");
+    let starts = [
+        "| set | NIST category | public key | signature | keygen | sign | verify | sign-prepared | verify-prepared |",
+        "| qTESLA-p-III (default) | 3 | 38,432 | 5,664 | ",
+        "| qTESLA-I (withdrawn) | 1 | 1,504 | 1,376 | ",
+        "| ML-DSA-44 | 2 | 1,312 | 2,420 | ",
+        "| set | offer | accept | finish |",
+        "| JarJar (research) | ",
+    ];
+    assert_eq!(rows.len(), starts.len());
+    assert!(rows.iter().zip(starts).all(|(row, start)| row.replace(" \\*", "").starts_with(start)), "{page}");
+    assert!(rows[2].matches(") |").count() == 1 + 5 && rows[3].ends_with(") | - | - |"), "{page}");
     let below = page.rsplit_once('|').unwrap().1;
-    assert!(
-        ["- Machine: ", "59 bytes", "rustc 1.", "\\* Our ML-DSA library"].iter().all(|it| below.contains(it)),
-        "{page}"
-    );
+    let facts = ["- Machine: ", "59 bytes", "rustc 1.", ", seed ", "code of the crate libcrux-ml-dsa"];
+    assert!(facts.iter().all(|it| below.contains(it)), "{page}");
     for other in ["--json", "--csv", "--long"] {
         s.refuses(&format!("qtesla bench --markdown {other}"), 2, "cannot be used with");
     }

@@ -26,7 +26,7 @@ fn each_scheme_has_the_steps_of_its_paper_and_a_peer_has_none() {
         };
         assert_eq!(steps_of(&all, &set), expected, "{set}");
     }
-    for set in ["NewHope", "JarJar"] {
+    for set in ["NewHope", "NewHope-Tor", "JarJar"] {
         assert_eq!(steps_of(&all, set), "ntt inverse-ntt gen-a sample-noise help-rec rec");
     }
     assert_eq!(steps_of(&all, "Ed25519"), "");
@@ -55,7 +55,7 @@ fn steps_have_the_outputs_that_operations_have() {
     assert!(table.lines().nth(1).unwrap().ends_with("covers") && table.contains("(Parse)"), "{table}");
     assert!(s.read("p.svg").contains(">help-rec: median ") && s.read("p.svg").contains("(Parse)<"));
     assert_eq!(s.read("s.csv").lines().count(), 1 + 6);
-    assert!(s.ok(&format!("{run} --csv")).stdout.lines().next().unwrap().ends_with(",batch,covers"));
+    assert!(s.ok(&format!("{run} --csv")).stdout.lines().next().unwrap().contains(",round_high,batch,covers,"));
     assert!(results(&s, &format!("{run} --baseline before")).iter().all(|it| it["speedup"].is_f64()));
     s.ok("qtesla bench -a JarJar --backend portable --iterations 1 --baseline before").says("--kernels");
 }
@@ -72,7 +72,10 @@ fn options_that_steps_ignore_get_a_warning() {
 fn markdown_has_steps_as_rows_and_sets_or_back_ends_as_columns() {
     let s = Sandbox::empty();
     let page = s.ok(&format!("{ONCE} -a I -a p-III --markdown")).stdout;
-    assert!(page.contains("\n| step | qTESLA-p-III (default) | qTESLA-I |\n|---|--:|--:|\n| ntt | "), "{page}");
+    assert!(
+        page.contains("\n| step | qTESLA-p-III (default) | qTESLA-I (withdrawn) |\n|---|--:|--:|\n| ntt | "),
+        "{page}"
+    );
     assert!(page.contains("\n- sample-y: 4 masks"), "{page}");
 
     let page = s.ok(&format!("{ONCE} -a JarJar --backend all --markdown")).stdout;
@@ -80,5 +83,8 @@ fn markdown_has_steps_as_rows_and_sets_or_back_ends_as_columns() {
     if best == qtesla::Backend::Portable {
         return eprintln!("NOT RUN with several back ends, since this processor has only one");
     }
-    assert!(page.contains("\n| JarJar | portable | ") && page.contains(&format!(" {best} gain |\n")), "{page}");
+    assert!(
+        page.contains("\n| JarJar (research) | portable | ") && page.contains(&format!(" {best} gain |\n")),
+        "{page}"
+    );
 }

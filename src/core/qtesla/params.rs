@@ -158,7 +158,7 @@ macro_rules! gaussian {
 const LEVEL_I: Claim = Claim { text: "95 bits, NIST category 1", nist_category: Some(1) };
 const LEVEL_III: Claim = Claim { text: "160 bits, NIST category 3", nist_category: Some(3) };
 
-pub(crate) const FAMILY: &str = "qTESLA";
+const FAMILY: &str = "qTESLA";
 
 /// `hardness` is the authors' estimate for the ring-LWE problem, in their own cost model.
 const fn current(name: &'static str, claim: Claim, hardness: &'static str, der_arc: u32) -> About {

@@ -6,10 +6,11 @@ use clap::ValueEnum;
 use serde::Deserialize;
 
 use super::clock::Clock;
+use super::inputs::Inputs;
 use super::machine::Processor;
-use super::operations::Messages;
+use super::options::Bench;
 use super::results::{Measurement, Report, Speedup, ratio};
-use super::turns;
+use crate::Backend;
 use crate::cli::disk::paths::place;
 use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::terminal::print;
@@ -26,6 +27,9 @@ pub struct Baseline {
     processor: Processor,
     core_hz: Option<u64>,
     message_bytes: Option<usize>,
+    /// Without one, its inputs were those of seed 0.
+    #[serde(default)]
+    pub seed: u32,
     disturbed: Option<String>,
     results: Vec<Row>,
 }
@@ -42,25 +46,33 @@ struct Row {
 }
 
 impl Baseline {
-    pub fn read(path: &Path, clock: Clock) -> Outcome<Self> {
+    pub fn read(path: &Path, run: &Bench) -> Outcome<Self> {
         let bytes = place(path).read(Limit::new(1 << 24, "a baseline"))?;
-        let parsed = serde_json::from_str::<Self>(&encoding_rs::UTF_8.decode(&bytes).0);
-        match parsed {
-            Ok(baseline) if baseline.unit == clock.unit() => Ok(baseline),
-            Ok(baseline) => Err(other_unit(&baseline.unit, clock)),
-            Err(error) => {
-                Err(Failure::malformed(format_args!("this is not the output of qtesla bench --json: {error}")))
-            }
+        let baseline = serde_json::from_str::<Self>(&encoding_rs::UTF_8.decode(&bytes).0)
+            .map_err(|error| Failure::malformed(format_args!("this is not the output of qtesla bench --json: {error}")))
+            .about(path)?;
+        baseline.check_comparable_with(run).about(path)?;
+        Ok(baseline)
+    }
+
+    fn check_comparable_with(&self, run: &Bench) -> Outcome {
+        if self.unit != run.clock.unit() {
+            return Err(other_unit(&self.unit, run.clock));
         }
-        .about(path)
+        let (earlier, now) = (self.message_bytes.unwrap_or(Inputs::USUAL_MESSAGE_BYTES), run.message_bytes);
+        if earlier != now as usize && !run.kernels {
+            let problem = format!("the baseline signed messages of {earlier} bytes, but this run would sign {now}");
+            return Err(Failure::malformed(problem).with_hint(format_args!("use --message-bytes {earlier}")));
+        }
+        Ok(())
     }
 
     /// Gives each result its speedup.
     pub fn compare(&self, report: &mut Report) {
+        report.baseline_cpu = (!self.processor.is_like(&report.processor)).then(|| self.processor.to_string());
         self.warn_of_differences(report);
         for result in &mut report.results {
-            let key = (result.algorithm.as_str(), result.operation, result.backend);
-            let earlier = self.results.iter().find(|row| (&*row.algorithm, &*row.operation, &*row.backend) == key);
+            let earlier = self.results.iter().find(|row| row.is_earlier(result));
             result.speedup = Some(earlier.map_or(Speedup::default(), |row| row.speedup_of(result)));
         }
         if report.results.iter().all(|result| result.marked_speedup().is_none()) {
@@ -70,8 +82,8 @@ impl Baseline {
     }
 
     fn warn_of_differences(&self, report: &Report) {
-        if !self.processor.is_like(&report.processor) {
-            print::warning(format_args!("the baseline is from another processor: {}", self.processor));
+        if let Some(processor) = &report.baseline_cpu {
+            print::warning(format_args!("the baseline is from another processor: {processor}"));
         }
         if let Some((earlier, now)) = self.core_hz.zip(report.core_hz)
             && earlier.abs_diff(now) as f64 > CLOCK_TOLERANCE * now as f64
@@ -83,10 +95,6 @@ impl Baseline {
             if report.clock != Clock::Core {
                 print::hint("use --clock core for both runs");
             }
-        }
-        let earlier_bytes = self.message_bytes.unwrap_or(Messages::USUAL_BYTES);
-        if earlier_bytes != report.message_bytes && !report.is_of_kernels() {
-            print::warning(format_args!("the baseline used a different message length: {earlier_bytes} bytes"));
         }
         if let Some(sign) = &self.disturbed {
             print::warning(format_args!("other work disturbed the baseline, so its figures are noisy: {sign:.100}"));
@@ -105,8 +113,16 @@ fn other_unit(unit: &str, clock: Clock) -> Failure {
 }
 
 impl Row {
+    fn is_earlier(&self, now: &Measurement) -> bool {
+        // A row that names a crate ran that crate's fastest code.
+        let is_same_crate = now.facts.provider == Some(&self.backend) && now.backend != Backend::Portable.name();
+        self.algorithm == now.algorithm
+            && self.operation == now.operation.name
+            && (self.backend == now.backend || is_same_crate)
+    }
+
     fn speedup_of(&self, now: &Measurement) -> Speedup {
-        let earlier = turns::typical(&self.operation, self.median, self.average);
+        let earlier = now.operation.typical(self.median, self.average);
         let mut speedup = Speedup { speedup: Some(ratio(earlier, now.typical())), ..Speedup::default() };
         if let Some((earlier_low, earlier_high)) = self.round_low.zip(self.round_high)
             && let Some((now_low, now_high)) = now.round_low.zip(now.round_high)

@@ -1,4 +1,4 @@
-//! The results and the samples as CSV. No value has a comma or a quote, and null is an empty field.
+//! The results and the samples as CSV. Null is an empty field, and only `baseline_cpu` needs quotes.
 
 use std::fmt::Write;
 
@@ -11,7 +11,13 @@ pub fn of_samples(report: &Report, samples: &[Vec<Sample>]) -> String {
     let mut text = String::from(SAMPLES_HEADER);
     for (Measurement { algorithm, backend, operation, .. }, samples) in report.results.iter().zip(samples) {
         for sample in samples {
-            let _ = writeln!(text, "{algorithm},{backend},{operation},{},{}", sample.round, sample.time(report.clock));
+            let _ = writeln!(
+                text,
+                "{algorithm},{backend},{},{},{}",
+                operation.name,
+                sample.round,
+                sample.time(report.clock)
+            );
         }
     }
     text
@@ -31,7 +37,7 @@ fn header(report: &Report) -> String {
     if report.is_of_kernels() {
         header += ",batch,covers";
     }
-    header
+    header + ",standard_error,status,nist_category,public_key_bytes,signature_bytes,provider"
 }
 
 pub fn lines(report: &Report) -> Vec<String> {
@@ -45,5 +51,10 @@ pub fn lines(report: &Report) -> Vec<String> {
         };
         header.split(',').map(field).collect::<Vec<_>>().join(",")
     };
-    std::iter::once(header.clone()).chain(report.results.iter().map(line)).collect()
+    let mut lines: Vec<_> = std::iter::once(header.clone()).chain(report.results.iter().map(line)).collect();
+    if let Some(processor) = &report.baseline_cpu {
+        lines[0] += ",baseline_cpu";
+        lines[1..].iter_mut().for_each(|line| *line += &format!(",\"{}\"", processor.replace('"', "\"\"")));
+    }
+    lines
 }

@@ -22,11 +22,17 @@ pub struct Grid {
     /// The heading of the labels.
     corner: String,
     cells: Vec<(Label, String, Cell)>,
+    /// The column that starts a new part if the table is too wide.
+    break_before: Option<&'static str>,
 }
 
 impl Grid {
     pub fn new(corner: impl Into<String>) -> Self {
-        Self { corner: corner.into(), cells: Vec::new() }
+        Self { corner: corner.into(), cells: Vec::new(), break_before: None }
+    }
+
+    pub fn prefer_break_before(&mut self, column: &'static str) {
+        self.break_before.get_or_insert(column);
     }
 
     pub fn set(&mut self, row: Label, column: impl Into<String>, cell: Cell) {
@@ -46,14 +52,24 @@ impl Grid {
         self.cells.iter().find(|(row, column, _)| row == label && column == heading).map(|(.., cell)| cell)
     }
 
-    /// A table that is too wide is split into as few parts as fit, one below the other.
+    /// A table that is too wide is split into parts, one below the other.
     pub fn for_terminal(&self) -> Vec<String> {
         let headings = self.headings();
+        match headings.iter().position(|&heading| Some(heading) == self.break_before) {
+            Some(at) if !fits(&self.aligned(&headings)) => {
+                [self.in_even_parts(&headings[..at]), self.in_even_parts(&headings[at..])].join(&String::new())
+            }
+            _ => self.in_even_parts(&headings),
+        }
+    }
+
+    /// As few as fit.
+    fn in_even_parts(&self, headings: &[&str]) -> Vec<String> {
         let mut lines = Vec::new();
         for parts in 1..=headings.len() {
             let parts = headings.chunks(headings.len().div_ceil(parts)).map(|headings| self.aligned(headings));
             lines = parts.collect::<Vec<_>>().join(&String::new());
-            if lines.iter().all(|line| line.len() <= TERMINAL_COLUMNS) {
+            if fits(&lines) {
                 break;
             }
         }
@@ -115,7 +131,15 @@ impl Grid {
     }
 }
 
+fn fits(lines: &[String]) -> bool {
+    lines.iter().all(|line| line.len() <= TERMINAL_COLUMNS)
+}
+
 impl Cell {
+    pub fn plain(figure: String) -> Self {
+        Self { figure, aside: None }
+    }
+
     fn in_brackets(&self) -> String {
         self.aside.as_ref().map_or(String::new(), |aside| format!(" ({aside})"))
     }
@@ -176,5 +200,7 @@ mod tests {
         grid.set(label("peer", None), "a", cell("1", "1"));
         let words: Vec<_> = grid.for_terminal().iter().map(|line| line.split_whitespace().count()).collect();
         assert_eq!(words, [1 + 3, 1 + 6, 1 + 4, 0, 1 + 2, 1 + 4]);
+        grid.prefer_break_before("c");
+        assert!(grid.for_terminal()[0].ends_with(" b"));
     }
 }

@@ -2,43 +2,35 @@
 
 use std::cell::RefCell;
 
-use crate::Engine;
-use crate::core::steps::Step;
-use crate::sets::ParameterSet;
-
-use super::candidates::{Candidate, Kernel, Set};
+use super::candidates::{Candidate, Kernel};
 use super::counter::time;
+use super::inputs::Inputs;
+use super::operations::{Iteration, Operation};
+use super::sets::Set;
+use crate::Engine;
 
 /// Reading the counter takes up to 50 ns, which is then half a percent of a timing.
 const SHORTEST_TIMING_SECONDS: f64 = 10e-6;
 const LARGEST_BATCH: u32 = 1 << 12;
 
 /// A set that another crate computes has none.
-pub fn candidates(set: Set, engines: &[Engine], counter_hz: u64) -> Vec<Candidate> {
-    let parameters = match set {
-        Set::Signature(algorithm) => ParameterSet::Signature(algorithm),
-        Set::Exchange(algorithm) => ParameterSet::Exchange(algorithm),
-        Set::Ed25519 => return Vec::new(),
-    };
+pub fn candidates(set: Set, inputs: Inputs, engines: &[Engine], counter_hz: u64) -> Vec<Candidate> {
+    let Set::Listed(parameters) = set else { return Vec::new() };
     let shortest_ticks = (SHORTEST_TIMING_SECONDS * counter_hz as f64) as u64;
     let mut candidates = Vec::new();
     for engine in engines {
-        for Step { name, covers, run, .. } in parameters.steps(engine) {
-            let run = RefCell::new(run);
+        for step in parameters.steps(engine) {
+            let run = RefCell::new(step.run);
             let time_batch = move |first: u32, batch: u32| {
                 let run = &mut *run.borrow_mut();
                 time(|| (0..batch).for_each(|call| run(first.wrapping_add(call)))).0
             };
             let batch = smallest_batch(shortest_ticks, |batch| time_batch(0, batch));
-            candidates.push(Candidate {
-                algorithm: set.name(),
-                backend: engine.backend().name(),
-                threads: 1,
-                operation: name,
-                iteration: Box::new(move |i| mean(time_batch(i.wrapping_mul(batch), batch), batch)),
-                signer: None,
-                kernel: Some(Kernel { batch, covers }),
-            });
+            let operation = Operation { is_steady: step.is_steady, ..Operation::steady(step.name) };
+            let iteration: Iteration =
+                Box::new(move |i| mean(time_batch(inputs.word(i.wrapping_mul(batch)), batch), batch));
+            let candidate = Candidate::new(set, engine.backend().name(), (operation, iteration));
+            candidates.push(Candidate { kernel: Some(Kernel { batch, covers: step.covers }), ..candidate });
         }
     }
     candidates

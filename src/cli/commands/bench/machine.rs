@@ -70,10 +70,73 @@ pub fn counter_hz() -> u64 {
     (hz as u64 + 50_000) / 100_000 * 100_000
 }
 
-/// How long this process has had a processor, where the system tells.
-pub fn processor_time() -> Option<Duration> {
-    #[cfg(unix)]
-    return rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime).try_into().ok();
-    #[cfg(not(unix))]
-    None
+/// How many processors this process may use.
+pub fn processors() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The processor time that has been used so far, as far as the system tells.
+pub struct Usage {
+    /// Only this thread's time shows waiting, because helper threads add theirs to the process's.
+    thread: Option<Duration>,
+    process: Option<Duration>,
+    system: Option<SystemUsage>,
+}
+
+impl Usage {
+    pub fn now() -> Self {
+        #[cfg(unix)]
+        let [thread, process] = [rustix::time::ClockId::ThreadCPUTime, rustix::time::ClockId::ProcessCPUTime]
+            .map(|clock| rustix::time::clock_gettime(clock).try_into().ok());
+        #[cfg(not(unix))]
+        let [thread, process] = [None; 2];
+        let system = std::fs::read_to_string("/proc/stat").ok().and_then(|text| SystemUsage::parse(&text));
+        Self { thread, process, system }
+    }
+
+    pub fn share_waiting_since(&self, start: &Self, elapsed: Duration) -> Option<f64> {
+        Some(1.0 - (self.thread? - start.thread?).div_duration_f64(elapsed))
+    }
+
+    /// How busy other programs kept the processors beside this thread's.
+    pub fn share_of_others_busy_since(&self, start: &Self, elapsed: Duration) -> Option<f64> {
+        let (now, before) = (self.system.as_ref()?, start.system.as_ref()?);
+        // Linux counts in hundredths of a second.
+        if now.processors < 2 || elapsed < Duration::from_millis(500) {
+            return None;
+        }
+        let share = now.busy.checked_sub(before.busy)? as f64 / now.total.checked_sub(before.total)?.max(1) as f64;
+        let ours = (self.process? - start.process?).div_duration_f64(elapsed);
+        Some(((share * now.processors as f64 - ours) / (now.processors - 1) as f64).min(1.0))
+    }
+}
+
+/// The ticks of all processors together.
+struct SystemUsage {
+    processors: usize,
+    busy: u64,
+    total: u64,
+}
+
+impl SystemUsage {
+    /// From Linux's `/proc/stat`.
+    fn parse(text: &str) -> Option<Self> {
+        let mut lines = text.lines().filter(|line| line.starts_with("cpu"));
+        let ticks: Vec<u64> = lines.next()?.split_whitespace().filter_map(|field| field.parse().ok()).collect();
+        let [user, nice, system, idle, iowait, irq, softirq, steal] = *ticks.first_chunk()?;
+        let busy = user + nice + system + irq + softirq;
+        Some(Self { processors: lines.count(), busy, total: busy + idle + iowait + steal })
+    }
+}
+
+#[test]
+fn own_time_is_not_counted_as_that_of_others() {
+    let usage = |seconds, ticks: &str| Usage {
+        thread: Some(Duration::from_secs(seconds)),
+        process: Some(Duration::from_secs(seconds)),
+        system: SystemUsage::parse(&format!("cpu  {ticks}\ncpu0 0\ncpu1 0\ncpu2 0\nintr 5")),
+    };
+    let (start, end) = (usage(1, "100 0 0 100 0 0 0 0 0 0"), usage(5, "650 0 50 700 0 0 0 0 0 0"));
+    assert_eq!(end.share_of_others_busy_since(&start, Duration::from_secs(4)), Some(0.25));
+    assert_eq!(end.share_waiting_since(&start, Duration::from_secs(8)), Some(0.5));
 }

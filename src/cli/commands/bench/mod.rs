@@ -5,6 +5,7 @@ mod compact;
 mod counter;
 mod csv;
 mod grid;
+mod inputs;
 mod kernels;
 mod machine;
 mod method;
@@ -15,6 +16,7 @@ mod plot;
 mod results;
 mod rounds;
 mod scale;
+mod sets;
 mod side_file;
 mod table;
 mod turns;
@@ -28,7 +30,8 @@ use crate::cli::failure::Outcome;
 use crate::cli::terminal::{print, progress, text};
 use crate::{Backend, Engine};
 use baseline::Baseline;
-use operations::Messages;
+use candidates::Candidate;
+use inputs::Inputs;
 pub use options::Bench;
 use results::Report;
 use side_file::{PLOT, SAMPLES};
@@ -37,7 +40,12 @@ use turns::Sample;
 impl Bench {
     pub fn run(self, context: &Context) -> Outcome {
         self.check()?;
-        let baseline = self.baseline.as_deref().map(|path| Baseline::read(path, self.clock)).transpose()?;
+        let baseline = self.baseline.as_deref().map(|path| Baseline::read(path, &self)).transpose()?;
+        let seed = match self.seed.or(baseline.as_ref().map(|baseline| baseline.seed)) {
+            Some(seed) => seed,
+            None => getrandom::u32().map_err(io::Error::from)?,
+        };
+        let inputs = Inputs { seed, message_bytes: self.message_bytes as usize };
         let engines = match context.wants_every_backend {
             true => Backend::all().filter_map(Engine::new).collect(),
             false => vec![context.engine.clone()],
@@ -48,7 +56,7 @@ impl Bench {
         }
         let engines: Vec<_> = engines.into_iter().map(|engine| engine.with_threads(threads)).collect();
 
-        let (mut report, samples) = self.measure(&engines);
+        let (mut report, samples) = self.measure(inputs, &engines)?;
         if let Some(baseline) = baseline {
             baseline.compare(&mut report);
         }
@@ -62,32 +70,45 @@ impl Bench {
         Ok(())
     }
 
-    fn measure(&self, engines: &[Engine]) -> (Report, Vec<Vec<Sample>>) {
-        let messages = Messages { bytes: self.message_bytes as usize };
-        let counter_hz = machine::counter_hz();
+    fn candidates(&self, inputs: Inputs, engines: &[Engine], counter_hz: u64) -> Outcome<Vec<Candidate>> {
         let mut candidates = Vec::new();
         for set in self.sets() {
             if self.kernels {
-                candidates.extend(kernels::candidates(set, engines, counter_hz));
+                candidates.extend(kernels::candidates(set, inputs, engines, counter_hz));
             } else {
-                candidates.extend(set.candidates(messages, engines));
+                candidates.extend(candidates::of_operations(set, inputs, engines));
             }
         }
+        self.select_operations(candidates)
+    }
+
+    fn measure(&self, inputs: Inputs, engines: &[Engine]) -> Outcome<(Report, Vec<Vec<Sample>>)> {
+        let counter_hz = machine::counter_hz();
+        let candidates = self.candidates(inputs, engines, counter_hz)?;
+        let timed: Vec<_> = candidates.iter().map(|candidate| (candidate.operation, &candidate.iteration)).collect();
 
         let watch = noise::Watch::start();
-        let iterations: Vec<_> = candidates.iter().map(|candidate| &candidate.iteration).collect();
+        let after_turn = || {
+            let cycles_per_tick = clock::cycles_per_tick();
+            watch.probe(cycles_per_tick);
+            cycles_per_tick
+        };
         let rounds = AtomicU64::new(0);
         let count_round = || _ = rounds.fetch_add(1, Relaxed);
-        let measure = || turns::measure(&iterations, self.iterations, clock::cycles_per_tick, count_round);
+        let measure = || turns::measure(&timed, self.iterations, after_turn, count_round);
         let samples = progress::of_steps(turns::ROUNDS.into(), || rounds.load(Relaxed), measure);
-        let waiting = watch.stop();
+        let has_enough_processors = candidates.iter().all(|it| it.threads <= machine::processors());
+        let sign = watch.stop(has_enough_processors);
 
-        let mut report = Report::of(candidates, &samples, messages, self.clock, counter_hz);
-        report.disturbed = waiting.or_else(|| noise::in_results(&report.results));
+        let mut report = Report::of(candidates, &samples, inputs, self.clock, counter_hz);
+        if !has_enough_processors {
+            print::warning(format_args!("this run had {}, so they waited for each other", method::threads(&report)));
+        }
+        report.disturbed = sign.or_else(|| noise::in_results(&report.results));
         if let Some(sign) = &report.disturbed {
             print::warning(format_args!("other work disturbed this run, so its figures are noisy: {sign}"));
         }
-        (report, samples)
+        Ok((report, samples))
     }
 
     fn lines(&self, report: &Report) -> Vec<String> {

@@ -8,7 +8,6 @@ use std::fmt::Write;
 use super::method::{self, CAVEAT};
 use super::results::{Measurement, Report, distinct};
 use super::scale::{Scale, short};
-use super::turns::is_averaged;
 use crate::cli::terminal::text::escaped;
 
 /// What every plot starts with, so that a later one may replace it.
@@ -17,9 +16,9 @@ pub const START: &str = "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"qtesl
 const WIDTH: f64 = 760.0;
 const MARGIN: f64 = 16.0;
 /// Where a row's back end ends, where its figure ends, and where the axis starts and ends.
-const BACKEND_END: f64 = 246.0;
-const FIGURE_END: f64 = 296.0;
-const AXIS: [f64; 2] = [316.0, WIDTH - 2.0 * MARGIN];
+const BACKEND_END: f64 = 286.0;
+const FIGURE_END: f64 = 336.0;
+const AXIS: [f64; 2] = [356.0, WIDTH - 2.0 * MARGIN];
 const ROW: f64 = 18.0;
 
 const PLAIN: &str = "fill=\"#1f2328\"";
@@ -33,8 +32,8 @@ pub fn draw(report: &Report) -> String {
     let mut svg = Svg { text: String::new(), backends: distinct(results.iter().map(|it| it.backend)), bottom: 8.0 };
     // Steps of one name share a panel only where they cover the same work.
     let title = |it: &Measurement| {
-        let figure = if is_averaged(it.operation) { "average" } else { "median" };
-        (format!("{}: {figure} {unit}", it.operation), it.kernel.map(|kernel| kernel.covers))
+        let figure = if it.operation.retries { "average" } else { "median" };
+        (format!("{}: {figure} {unit}", it.operation.name), it.kernel.map(|kernel| kernel.covers))
     };
     for panel in distinct(results.iter().map(title)) {
         svg.panel(&panel.0, panel.1, &results.iter().filter(|it| title(it) == panel).collect::<Vec<_>>());
@@ -45,6 +44,9 @@ pub fn draw(report: &Report) -> String {
     svg.note(&format!("{processor}, {}{messages}", method::threads(report)));
     svg.note(&format!("Unit: {}", method::clocks(report)));
     svg.note(&method::program(report));
+    if let Some(note) = method::code_of_ml_dsa(report) {
+        svg.note(&note);
+    }
     if results.iter().any(Measurement::has_caveat) {
         svg.note(CAVEAT);
     }
@@ -101,9 +103,8 @@ impl Svg {
     fn row(&mut self, it: &Measurement, y: f64, [low, typical, high]: [f64; 3]) {
         let position = self.backends.iter().position(|&other| other == it.backend).unwrap_or(0);
         let colour = format!("fill=\"{}\"", COLOURS[position % COLOURS.len()]);
-        self.label(MARGIN, y + 4.0, PLAIN, &[it.algorithm.as_str(), if it.has_caveat() { " *" } else { "" }].concat());
-        let backend = it.backend.trim_end_matches("-ml-dsa");
-        self.label(BACKEND_END, y + 4.0, &format!("{colour} font-size=\"11\" text-anchor=\"end\""), backend);
+        self.label(MARGIN, y + 4.0, PLAIN, &it.marked_name());
+        self.label(BACKEND_END, y + 4.0, &format!("{colour} font-size=\"11\" text-anchor=\"end\""), it.backend);
         self.label(FIGURE_END, y + 4.0, &format!("{PLAIN} text-anchor=\"end\""), &short(it.typical(), 3));
         self.bar(low, high - low, y, 8.0, &format!("{colour} opacity=\"0.35\""));
         let _ = writeln!(self.text, "<circle cx=\"{typical:.1}\" cy=\"{y}\" r=\"3.5\" {colour}/>");

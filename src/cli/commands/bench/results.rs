@@ -6,10 +6,15 @@ use serde::Serialize;
 
 use super::candidates::{Candidate, Kernel};
 use super::clock::Clock;
-use super::machine::Processor;
-use super::operations::Messages;
-use super::turns::{Sample, ascending, average, quartile};
-use super::{rounds, turns};
+use super::inputs::Inputs;
+use super::machine::{self, Processor};
+use super::operations::Operation;
+use super::rounds;
+use super::sets::{Facts, Set};
+use super::turns::{Sample, ascending, average, quartile, standard_error};
+
+/// Whether the build had the setting of `.cargo/config.toml`, without which ML-DSA is slow.
+const IS_ML_DSA_INLINED: bool = option_env!("QTESLA_INLINES_ML_DSA").is_some();
 
 #[derive(Serialize)]
 pub struct Report {
@@ -18,12 +23,19 @@ pub struct Report {
     pub unit: &'static str,
     #[serde(flatten)]
     pub processor: Processor,
+    /// How many the run was allowed to use.
+    pub processors: usize,
     pub counter_hz: u64,
     /// Null on processors whose core clock cannot be measured.
     pub core_hz: Option<u64>,
     pub version: &'static str,
     pub compiler: &'static str,
+    pub ml_dsa_inlined: bool,
     pub message_bytes: usize,
+    pub seed: u32,
+    /// The baseline's processor, if that is another one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline_cpu: Option<String>,
     /// The sign that other work made the figures noisy.
     pub disturbed: Option<String>,
     pub results: Vec<Measurement>,
@@ -31,9 +43,11 @@ pub struct Report {
 
 #[derive(Serialize)]
 pub struct Measurement {
+    #[serde(skip)]
+    pub set: Set,
     pub algorithm: String,
     pub backend: &'static str,
-    pub operation: &'static str,
+    pub operation: Operation,
     pub threads: usize,
     pub iterations: usize,
     pub median: u64,
@@ -51,6 +65,10 @@ pub struct Measurement {
     /// The range in which the figure to compare very likely lies, by the spread between rounds.
     pub round_low: Option<u64>,
     pub round_high: Option<u64>,
+    /// Of the average.
+    pub standard_error: Option<u64>,
+    #[serde(flatten)]
+    pub facts: Facts,
     /// Present with a baseline.
     #[serde(flatten)]
     pub speedup: Option<Speedup>,
@@ -72,25 +90,29 @@ impl Report {
     pub fn of(
         candidates: Vec<Candidate>,
         samples: &[Vec<Sample>],
-        messages: Messages,
+        inputs: Inputs,
         clock: Clock,
         counter_hz: u64,
     ) -> Self {
         let mut attempts = Attempts::default();
         let mut results = Vec::new();
         for (candidate, samples) in candidates.into_iter().zip(samples) {
-            let attempts = attempts.mean(&candidate, messages, samples.len());
+            let attempts = attempts.mean(&candidate, inputs, samples.len());
             results.push(Measurement { attempts, ..Measurement::of(candidate, samples, clock, counter_hz) });
         }
         Self {
             clock,
             unit: clock.unit(),
             processor: Processor::this(),
+            processors: machine::processors(),
             counter_hz,
             core_hz: core_hz(samples, counter_hz),
             version: env!("CARGO_PKG_VERSION"),
             compiler: env!("QTESLA_COMPILER"),
-            message_bytes: messages.bytes,
+            ml_dsa_inlined: IS_ML_DSA_INLINED,
+            message_bytes: inputs.message_bytes,
+            seed: inputs.seed,
+            baseline_cpu: None,
             disturbed: None,
             results,
         }
@@ -118,10 +140,11 @@ impl Measurement {
     fn of(candidate: Candidate, samples: &[Sample], clock: Clock, counter_hz: u64) -> Self {
         let times = ascending(samples, clock);
         let ticks = ascending(samples, Clock::Counter);
-        let typical = turns::typical(candidate.operation, quartile(&times, 2), average(&times));
+        let typical = candidate.operation.typical(quartile(&times, 2), average(&times));
         let (round_low, round_high) = rounds::range(candidate.operation, typical, samples, clock).unzip();
         Self {
-            algorithm: candidate.algorithm,
+            set: candidate.set,
+            algorithm: candidate.set.name(),
             backend: candidate.backend,
             operation: candidate.operation,
             threads: candidate.threads,
@@ -137,6 +160,8 @@ impl Measurement {
             per_second: ratio(counter_hz, average(&ticks)),
             round_low,
             round_high,
+            standard_error: standard_error(&times).map(|error| error.round() as u64),
+            facts: candidate.set.facts(),
             speedup: None,
             kernel: candidate.kernel,
         }
@@ -152,12 +177,18 @@ impl Measurement {
         Some(format!("{mark}{:.2}", self.speedup?.speedup?))
     }
 
+    /// The set's name, with what a reader must know before comparing its figures.
+    pub fn marked_name(&self) -> String {
+        let status = self.set.caution().map_or(String::new(), |status| format!(" ({status})"));
+        format!("{}{status}{}", self.algorithm, if self.has_caveat() { " *" } else { "" })
+    }
+
     pub fn has_caveat(&self) -> bool {
-        self.algorithm.starts_with("ML-DSA")
+        self.set.is_ml_dsa() && !IS_ML_DSA_INLINED
     }
 
     pub fn typical(&self) -> u64 {
-        turns::typical(self.operation, self.median, self.average)
+        self.operation.typical(self.median, self.average)
     }
 }
 
@@ -172,11 +203,10 @@ pub fn ratio(numerator: u64, denominator: u64) -> f64 {
 struct Attempts(HashMap<String, Vec<u64>>);
 
 impl Attempts {
-    fn mean(&mut self, candidate: &Candidate, messages: Messages, count: usize) -> Option<f64> {
-        let (signer, counts) =
-            (candidate.signer.as_ref()?.prepare(), self.0.entry(candidate.algorithm.clone()).or_default());
+    fn mean(&mut self, candidate: &Candidate, inputs: Inputs, count: usize) -> Option<f64> {
+        let (signer, counts) = (candidate.signer.as_ref()?.prepare(), self.0.entry(candidate.set.name()).or_default());
         for i in counts.len()..count {
-            counts.push(signer.attempts_for(&messages.number(i as u32))? as u64);
+            counts.push(signer.attempts_for(&inputs.message(i as u32))? as u64);
         }
         Some(ratio(counts[..count].iter().sum(), count as u64))
     }

@@ -1,7 +1,7 @@
 //! A logarithmic axis, and short figures for it.
 
 /// More would crowd their labels.
-const MOST_TICKS: usize = 10;
+const MOST_TICKS: usize = 8;
 
 pub struct Scale(Vec<u64>);
 

@@ -62,7 +62,7 @@ pub fn for_terminal(report: &Report) -> Vec<String> {
     lines.extend(method::marks(report));
     if report.is_of_kernels() {
         for family in compact::families(report) {
-            lines.push(format!("In {}, one call covers:", compact::scheme_of(&family)));
+            lines.push(format!("In {}, one call covers:", family[0].set.family()));
             lines.extend(method::coverage(family).iter().map(|note| format!("  {note}")));
         }
     }
@@ -94,7 +94,7 @@ fn or_dash(value: Option<f64>) -> String {
 fn first_columns(report: &Report) -> Vec<Column> {
     let mut columns = vec![
         text(report, "algorithm", |it| &it.algorithm),
-        text(report, "operation", |it| it.operation),
+        text(report, "operation", |it| it.operation.name),
         numbers(report, "median", |it| it.median.to_string()),
         numbers(report, "average", |it| it.average.to_string()),
         numbers(report, "iterations", |it| it.iterations.to_string()),

@@ -12,11 +12,12 @@ use crate::cli::terminal::{print, text};
 use crate::sets::ParameterSet;
 use record::Record;
 
-const NOTES: [&str; 4] = [
+const NOTES: [&str; 5] = [
     "Sizes are in bytes. Claimed security is what the authors claim for the scheme. Quote the NIST",
     "category: Grover's search limits every set to about 128 quantum bits. Core-SVP is one estimate for",
     "all sets, in classical/quantum bits. It covers key recovery only, and is pessimistic.",
-    "`qtesla params -a SET` shows more, and also takes NewHope, NewHope-Tor and JarJar.",
+    "`qtesla params -a SET` adds the authors' estimate for the lattice problem, and also takes NewHope,",
+    "NewHope-Tor and JarJar.",
 ];
 
 /// List the parameter sets for signing, with their sizes and status
@@ -45,12 +46,7 @@ pub struct Params {
 }
 
 fn parse_set(name: &str) -> Result<ParameterSet, String> {
-    if let Ok(set) = name.parse() {
-        return Ok(ParameterSet::Exchange(set));
-    }
-    name.parse()
-        .map(ParameterSet::Signature)
-        .map_err(|error| format!("{error} (params also accepts NewHope, NewHope-Tor and JarJar)"))
+    ParameterSet::parse(name).map_err(|error| format!("{error} (params also accepts NewHope, NewHope-Tor and JarJar)"))
 }
 
 impl Params {

@@ -38,14 +38,12 @@ pub struct Record {
 
 impl Record {
     pub fn of(set: ParameterSet) -> Self {
-        let (algorithm, signing, exchange) = match set {
-            ParameterSet::Signature(set) => (set.to_string(), Some(set), None),
-            ParameterSet::Exchange(set) => (set.to_string(), None, Some(set)),
-        };
+        let signing = set.for_signing();
+        let exchange = if let ParameterSet::Exchange(set) = set { Some(set) } else { None };
         let about = set.about();
         let estimate = core_svp::estimate(set.key_recovery());
         Self {
-            algorithm,
+            algorithm: set.name(),
             status: about.status.to_string(),
             public_key_bytes: signing.map(Algorithm::public_key_len),
             secret_key_bytes: signing.and_then(Algorithm::secret_key_len),
