@@ -1,8 +1,8 @@
-//! Times builds of `qtesla bench` in turns with what that cannot time: ML-DSA from C code, and ECDSA.
+//! Times builds of `qtesla bench` in turns with what that cannot time: ML-DSA from AWS-LC, and ECDSA.
 //! `scripts/compare-operations` builds the programs and runs this.
 //!
 //! ```text
-//! cargo run --release --manifest-path benches/Cargo.toml -- PROGRAM... -- SET...
+//! cargo run --release --manifest-path benches/Cargo.toml --all-features -- PROGRAM... -- SET...
 //! ```
 
 mod peers;

@@ -4,25 +4,33 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use p384::ecdsa::signature::{Signer, Verifier};
-use pqcrypto_mldsa::{mldsa44, mldsa65, mldsa87};
 
 use crate::{Candidate, median};
 
-/// It draws its own randomness.
-macro_rules! pqcrypto {
-    ($set:ident) => {{
-        let (public, secret) = $set::keypair();
-        let verify =
-            move |message: &[u8], signature: &_| $set::verify_detached_signature(signature, message, &public).is_ok();
-        peer("pqcrypto-mldsa", |_| $set::keypair(), move |message| $set::detached_sign(message, &secret), verify)
-    }};
+/// AWS-LC contains the assembly of mldsa-native. Its signing draws its own randomness.
+#[cfg(feature = "aws-lc-rs")]
+fn aws_lc(set: &'static aws_lc_rs::signature::PqdsaSigningAlgorithm) -> Candidate {
+    use aws_lc_rs::signature::{KeyPair, PqdsaKeyPair, UnparsedPublicKey};
+
+    let generate = |i| PqdsaKeyPair::from_seed(set, &numbered::<32>(i)).unwrap();
+    let pair = generate(0);
+    let public = UnparsedPublicKey::new(set.verification_algorithm(), pair.public_key().as_ref().to_vec());
+    let sign = move |message: &[u8]| {
+        let mut signature = vec![0; set.signature_len()];
+        pair.sign(message, &mut signature).unwrap();
+        signature
+    };
+    peer("AWS-LC", generate, sign, move |message, signature| public.verify(message, signature).is_ok())
 }
 
 pub fn of(set: &str) -> Option<Candidate> {
     match set {
-        "ML-DSA-44" => Some(pqcrypto!(mldsa44)),
-        "ML-DSA-65" => Some(pqcrypto!(mldsa65)),
-        "ML-DSA-87" => Some(pqcrypto!(mldsa87)),
+        #[cfg(feature = "aws-lc-rs")]
+        "ML-DSA-44" => Some(aws_lc(&aws_lc_rs::signature::ML_DSA_44_SIGNING)),
+        #[cfg(feature = "aws-lc-rs")]
+        "ML-DSA-65" => Some(aws_lc(&aws_lc_rs::signature::ML_DSA_65_SIGNING)),
+        #[cfg(feature = "aws-lc-rs")]
+        "ML-DSA-87" => Some(aws_lc(&aws_lc_rs::signature::ML_DSA_87_SIGNING)),
         "ECDSA-P-384" => {
             let generate = |i| p384::ecdsa::SigningKey::from_slice(&numbered::<48>(i + 1)).unwrap();
             let (secret, public) = (generate(0), *generate(0).verifying_key());
