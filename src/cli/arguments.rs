@@ -17,15 +17,14 @@ Exit status:
 
 const EXAMPLES: &str = "\
 Examples:
-  qtesla keygen --hybrid -o release
+  qtesla keygen -o release
   qtesla sign -k release.key dist
   qtesla verify -p release.pub dist/";
 
 /// Sign and verify files and folders with the post-quantum qTESLA scheme, or with ML-DSA
 ///
 /// qTESLA is not a standard, three of its parameter sets were withdrawn, and this program has not been
-/// audited. For real releases, use keygen --hybrid. It adds an Ed25519 signature, so a forger has to break
-/// both. If you need a standard, use keygen -a ML-DSA-65.
+/// audited. So keygen adds an Ed25519 key by default, and a forger has to break both. If you need a standard, use keygen -a ML-DSA-65.
 #[derive(Parser)]
 #[command(name = "qtesla", version, after_long_help = format!("{EXAMPLES}\n\n{EXIT_STATUSES}"))]
 #[command(

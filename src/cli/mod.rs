@@ -19,7 +19,7 @@ use clap::error::ErrorKind;
 
 use arguments::Arguments;
 use failure::{Failure, Outcome};
-use secrets::secret_key;
+use secrets::pasted;
 use terminal::{print, signals};
 
 /// Runs the `qtesla` command.
@@ -32,10 +32,11 @@ pub fn main() -> ExitCode {
 
 fn run() -> Outcome {
     signals::survive_size_limit();
-    // On Windows this expands patterns, as no shell there does.
-    let words: Vec<_> = wild::args_os().collect();
+    let words: Vec<_> = std::env::args_os().collect();
     // Before clap sees them, because its messages quote arguments.
-    secret_key::refuse_in_arguments(&words)?;
+    pasted::refuse_in_arguments(&words)?;
+    #[cfg(windows)]
+    let words = disk::wildcards::expand(words, <Arguments as clap::CommandFactory>::command())?;
     match Arguments::try_parse_from(&words) {
         Ok(Arguments { command, global }) => {
             let _watch = command.writes_files().then(signals::watch);
@@ -49,6 +50,7 @@ fn run() -> Outcome {
             if !error.use_stderr() {
                 return print::result(error.render().to_string().as_bytes());
             }
+            pasted::refuse_among_unexpected(&words, &error)?;
             arguments::usage_message(error).lines().for_each(print::note);
             Err(Failure::usage(""))
         }

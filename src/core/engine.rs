@@ -98,6 +98,15 @@ fn stay_awake() {
     IS_STAYING_AWAKE.set(false);
 }
 
+/// A thread of the caller's own rayon pool would run that pool's other tasks while it waits for ours. Those may
+/// need a lock that the caller holds. So it waits for a plain thread instead, unless none can be started.
+fn on_another_thread<T: Send>(work: impl FnOnce() -> Option<T> + Send) -> Option<T> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().spawn_scoped(scope, work).ok()?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
 impl Engine {
     /// Returns an engine that uses `backend` on one thread, or `None` if this processor does not support
     /// it.
@@ -184,6 +193,11 @@ impl Engine {
             return items.for_each(work);
         };
 
+        // A thread of the caller's own pool must not wait for ours: see `on_another_thread`.
+        if rayon::current_thread_index().is_some() && pool.current_thread_index().is_none() {
+            return items.for_each(work);
+        }
+
         let (count, _) = items.size_hint(); // public division
         let queue = Mutex::new(items);
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
@@ -209,9 +223,11 @@ impl Engine {
     /// Calls `work` where rayon, which other crates use, has as many threads as this engine, or the
     /// `most` that are of use. Those end with it, and wipe their stacks.
     pub(crate) fn lend_to_rayon<T: Send>(&self, most: usize, mut work: impl FnMut() -> T + Send) -> T {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads().min(most));
+        let pool = || rayon::ThreadPoolBuilder::new().num_threads(self.threads().min(most));
         let run = |thread: rayon::ThreadBuilder| leaving_no_trace_within::<{ 64 << 10 }, _>(|| thread.run());
-        pool.build_scoped(run, |pool| pool.install(&mut work)).unwrap_or_else(|_| {
+        let mut lend = || pool().build_scoped(run, |pool| pool.install(&mut work)).ok();
+        let done = if rayon::current_thread_index().is_some() { on_another_thread(lend) } else { lend() };
+        done.unwrap_or_else(|| {
             // The system has no threads to give, and rayon would panic if it looked for its own.
             let _alone = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build();
             work()

@@ -114,7 +114,7 @@ impl<'a> Document<'a> {
         document
     }
 
-    fn layout(&self) -> &str {
+    pub(crate) fn layout(&self) -> &str {
         self.layout.as_deref().unwrap_or(&self.text)
     }
 
@@ -205,7 +205,7 @@ impl<'a> Document<'a> {
         })
     }
 
-    fn line_at(&self, at: usize) -> usize {
+    pub(crate) fn line_at(&self, at: usize) -> usize {
         1 + self.layout()[..at].matches('\n').count()
     }
 

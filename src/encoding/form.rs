@@ -53,6 +53,28 @@ impl Form {
     }
 }
 
+/// Whether `bytes` are printable text, in UTF-8 or as PowerShell writes it. Of all strings of 32 random bytes,
+/// fewer than one in a billion are.
+pub(crate) fn is_printable(bytes: &[u8]) -> bool {
+    // With the escape that starts a colour.
+    let ascii = |byte| within(byte, b' ', b'~') | within(byte, b'\t', b'\r') | within(byte, 0x1b, 0x1b);
+    let (mut is_utf8, mut is_utf16, mut before) = (0xff, 0xff, [0; 3]);
+    for (at, &byte) in bytes.iter().enumerate() {
+        let must_continue =
+            within(before[0], 0xc2, 0xf4) | within(before[1], 0xe0, 0xf4) | within(before[2], 0xf0, 0xf4);
+        let starts = ascii(byte) | within(byte, 0xc2, 0xf4);
+        is_utf8 &= (must_continue & within(byte, 0x80, 0xbf)) | (!must_continue & starts);
+        is_utf16 &= match at {
+            0 => within(byte, 0xff, 0xff),
+            1 => within(byte, 0xfe, 0xfe),
+            _ if at.is_multiple_of(2) => ascii(byte),
+            _ => within(byte, 0, 0),
+        };
+        before = [byte, before[0], before[1]];
+    }
+    is_utf8 | is_utf16 != 0
+}
+
 /// Decodes hexadecimal digits in either case.
 pub fn from_hex(bytes: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
     let text = compact(bytes);

@@ -29,10 +29,6 @@ pub enum Concern {
     OutsideLink,
     /// A revocation list mentions a trusted key in a reason or a comment, which does not revoke it.
     NotRevoked,
-    /// The file system could not restrict the permissions of a secret file.
-    LooseMode,
-    /// A secret file had a second hard link, which still contains the secret.
-    OtherHardLink,
     /// A folder contains metadata from Git or a file manager, such as `.DS_Store`.
     Clutter,
     /// Two names would collide on some file systems.
@@ -70,9 +66,7 @@ impl Concern {
         use Concern::*;
         match self {
             DroppedSignature | StaleSignature | ReplacedSignature | NothingToCompare | OutdatedSignature => false,
-            EarlierSignature | StraySignature | SecretKey | OutsideLink | NotRevoked | LooseMode | OtherHardLink => {
-                false
-            }
+            EarlierSignature | StraySignature | SecretKey | OutsideLink | NotRevoked => false,
             OutdatedManifest | LfsPointer | HiddenCharacter => false,
             Clutter | SimilarNames | RenamedByGitHub | Nameless | SignatureItself | MalformedManifest => true,
             ManifestAlone | ChecksumsAlone | Excluded | Missing | DifferentComment => true,
@@ -133,8 +127,6 @@ impl Display for Warning {
                 f,
                 "the key {all} is not revoked, because its fingerprint does not start a line of the revocation list"
             ),
-            LooseMode => write!(f, "the file system could not restrict access to {all}"),
-            OtherHardLink => write!(f, "another hard link to {all} still contains the secret"),
             Clutter => write!(f, "{all} is often dropped or changed by copying, which fails verification"),
             SimilarNames => write!(
                 f,

@@ -171,7 +171,7 @@ fn samples_are_the_timings_behind_the_results() {
         .says("--message-bytes 1000")
         .prints("");
     s.refuses("qtesla bench --samples k.key", 3, "would be lost");
-    s.refuses("qtesla bench --samples -", 2, "--samples must name a file");
+    s.refuses("qtesla bench --samples -", 2, "cannot both go to standard output");
     s.refuses("qtesla bench --samples x --plot x", 2, "same file");
     s.refuses("qtesla bench --message-bytes 268435457", 2, "268435456");
 }

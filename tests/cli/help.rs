@@ -41,3 +41,18 @@ fn help_of_each_command_has_an_example_of_it() {
         assert!(s.ok(&format!("qtesla {command} --help")).stdout.contains(&format!("Examples:\n  qtesla {command}")), "{command}");
     }
 }
+
+/// With `filenames`, bash ends a folder with a slash, and quotes a space.
+#[test]
+fn bash_completes_the_value_of_an_option_as_a_path() {
+    let s = Sandbox::empty();
+    for words in ["sign -k", "sign --manifest", "verify --public-key", "passwd --passphrase-file", "kex offer --state"]
+    {
+        s.ok(&format!(
+            "mkdir -p 'keys 1'; source <(qtesla completions bash); compopt() {{ echo \"$@\"; }}
+             COMP_WORDS=(qtesla {words} ke); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+             _qtesla qtesla ke ${{COMP_WORDS[-2]}}; printf '%s\\n' \"${{COMPREPLY[@]}}\""
+        ))
+        .prints("-o filenames\nkeys 1\n");
+    }
+}

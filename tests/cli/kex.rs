@@ -44,6 +44,18 @@ fn exchange_overwrites_nothing() {
     s.ok("qtesla kex offer --state state -o A");
     s.refuses("qtesla kex offer --state state -o A2", 3, "already exists");
     s.refuses("qtesla kex offer --state state2 -o A", 3, "already exists");
-    s.refuses("qtesla kex offer --state same -o same", 3, "two outputs have this path");
+    s.refuses("qtesla kex offer --state same -o same", 2, "the same file");
     s.refuses("qtesla kex accept -o A A", 3, "input").prints("");
+}
+
+#[test]
+fn state_with_other_key_material_is_not_deleted() {
+    let s = Sandbox::new();
+    s.ok("qtesla kex offer --state state -o A; qtesla kex accept -o B A");
+    for other in ["cat k.key", "cat k.pub", "cat a.qsig", "sed 's/^/#/' k.key", "qtesla export --format hex -o - k.key"]
+    {
+        s.ok(&format!("(cat state; {other}) > both"));
+        s.refuses("qtesla kex finish --state both B", 3, "would be deleted with it").prints("");
+    }
+    s.ok("echo '# for Bob' >> state; qtesla kex finish --state state B; test ! -e state");
 }

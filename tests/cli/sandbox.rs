@@ -27,7 +27,7 @@ impl Sandbox {
     /// With the key pair `k.key` and `k.pub`, and the signed files `a` and `b`.
     pub fn new() -> Self {
         let sandbox = Self::empty();
-        sandbox.ok("qtesla keygen -o k; echo alpha > a; echo beta > b; qtesla sign -k k.key a b");
+        sandbox.ok("qtesla keygen -a p-III -o k; echo alpha > a; echo beta > b; qtesla sign -k k.key a b");
         sandbox
     }
 

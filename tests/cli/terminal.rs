@@ -60,6 +60,13 @@ impl Terminal {
         self
     }
 
+    /// For a prompt that comes again. It is replaced by `#` in the record of the screen.
+    fn answer_next(self, prompt: &str, line: &str) -> Self {
+        let mut answered = self.answer(prompt, line);
+        answered.screen = answered.screen.replacen(prompt, "#", 1);
+        answered
+    }
+
     fn exits(mut self, status: i32) -> String {
         while self.read_more() {}
         assert_eq!(self.child.wait().unwrap().code(), Some(status), "{:?}", self.screen);
@@ -111,6 +118,93 @@ fn key_that_was_locked_with_a_tab_or_latin_1_still_opens() {
         s.write_locked_key("old.key", locked_with);
         Terminal::run(&s, "qtesla pubkey -k old.key > out").answer("Passphrase", typed).exits(0);
     }
+}
+
+#[test]
+fn first_keygen_offers_a_passphrase_and_says_what_is_next() {
+    let s = Sandbox::empty();
+    let screen = Terminal::run(&s, "qtesla keygen -o release").answer("(empty for none)", "").exits(0);
+    let line = format!("\n  qtesla verify --fingerprint {} FILE\r\n", s.fingerprint("release.pub"));
+    assert!(screen.contains(&line) && screen.contains("release.key is all that you need to back up"), "{screen}");
+    assert!(screen.lines().all(|line| line.len() <= 100), "{screen}");
+    s.ok("qtesla pubkey -k release.key");
+
+    Terminal::run(&s, "qtesla keygen -o locked")
+        .answer("(empty for none)", "sesame")
+        .answer("again", "sesame")
+        .exits(0);
+    s.refuses("qtesla pubkey -k locked.key", 3, "a passphrase is needed");
+    Terminal::run(&s, "qtesla keygen -o ended").answer("(empty for none)", "\x04").exits(3);
+
+    for (options, status) in
+        [("-o release", 3), ("-o missing/k", 3), ("-o 1 --no-passphrase", 0), ("-o 2 > out", 0), ("-o 3 < out", 0)]
+    {
+        assert!(!Terminal::run(&s, &format!("qtesla keygen {options}")).exits(status).contains("New passphrase"));
+    }
+    let import =
+        "qtesla keygen -a p-I --no-passphrase; qtesla export -o raw qtesla.key; qtesla import -a p-I -o in raw";
+    Terminal::run(&s, import).answer("New passphrase for in.key", "").exits(0);
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn wrong_passphrase_gets_two_more_tries() {
+    let s = Sandbox::empty();
+    s.write_locked_key("e.key", "sesame");
+    for (third, status) in [("sesame", 0), ("three", 3)] {
+        let terminal = Terminal::run(&s, "qtesla pubkey -k e.key > out").answer("Passphrase", "one");
+        terminal.answer_next("Try again", "two").answer_next("Try again", third).exits(status);
+    }
+}
+
+const PARALLEL_JOBS: &str = "all: 1 2 3\n1 2:\n\tqtesla sign -q -k e.key -o $@ e.key.txt\n\
+                             3:\n\tqtesla sign -q -k e.key -o $@ e.key.txt 2> /dev/tty\n";
+
+fn with_parallel_jobs() -> Sandbox {
+    let s = Sandbox::empty();
+    s.write_locked_key("e.key", "sesame");
+    s.write("e.key.txt", "text");
+    s.write("Makefile", PARALLEL_JOBS);
+    s
+}
+
+#[test]
+#[ignore = "needs make; .ci/run runs it"]
+fn prompts_of_parallel_jobs_take_turns() {
+    let s = with_parallel_jobs();
+    let mut terminal = Terminal::run(&s, "was=$(stty -g); make -s -j3; test $(stty -g) = $was");
+    for _ in 0..3 {
+        // Long enough for the other jobs to ask too, if they would.
+        terminal.wait_for("Passphrase");
+        std::thread::sleep(Duration::from_millis(300));
+        terminal = terminal.answer_next("Passphrase", "sesame");
+    }
+    let screen = terminal.exits(0);
+    assert_eq!(screen, "# for e.key: \r\n".repeat(3));
+    s.ok("ls 1 2 3");
+}
+
+#[test]
+#[ignore = "needs make; .ci/run runs it"]
+fn ctrl_c_among_parallel_prompts_restores_the_echo() {
+    let s = with_parallel_jobs();
+    for pause in [0, 5, 20, 100, 300] {
+        let mut terminal = Terminal::run(&s, "trap : INT; was=$(stty -g); ! make -s -j3; test $(stty -g) = $was");
+        terminal.wait_for_prompt("Passphrase");
+        std::thread::sleep(Duration::from_millis(pause));
+        terminal.keyboard.write_all(b"ses\x03").unwrap();
+        assert!(!terminal.exits(0).contains("ses"));
+    }
+}
+
+#[test]
+fn prompt_does_not_wait_for_a_stopped_job() {
+    let s = Sandbox::empty();
+    let script = "set -m; qtesla keygen --encrypt || true; status=0; qtesla keygen -o other || status=$?; kill -9 %1; exit $status";
+    let mut terminal = Terminal::run(&s, script);
+    terminal.wait_for_prompt("New passphrase");
+    write!(terminal.keyboard, "\x1a").unwrap();
+    assert!(terminal.exits(3).contains("another job on this terminal"));
 }
 
 #[test]
@@ -172,7 +266,7 @@ fn terminal_is_told_what_was_written_and_a_script_is_not() {
     let listed =
         format!("dist.manifest (5 entries, 23.35 KiB, SHA-256 {})", &s.ok("sha256sum dist.manifest").stdout[..64]);
     for (command, told) in [
-        ("keygen --hybrid -o new", "Wrote new.key (keep it secret) and new.pub\r\n"),
+        ("keygen -o new", "It does not belong in Git.\r\n"),
         ("sign -k k.key a", "Wrote a.qsig\r\n"),
         ("sign -k k.key a b", "Wrote 2 signatures (first: a.qsig)\r\n"),
         ("sign -k k.key dist", &format!("Wrote {listed} and dist.manifest.qsig\r\n")),

@@ -1,10 +1,11 @@
 use std::io::{self, Read};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
 
 use qtesla::files::{Claims, FileDigest, FileSigner};
-use qtesla::{Engine, Randomness};
+use qtesla::{Algorithm, Engine, Randomness, SigningKey};
 
 use crate::key;
 
@@ -60,5 +61,20 @@ fn each_scheme_gets_by_with_the_stack_that_the_docs_give() {
             }
         };
         thread::Builder::new().stack_size(kibibytes << 10).spawn(work).unwrap().join().unwrap();
+    }
+}
+
+/// Such a task could wait for a lock that the caller holds, as in a `LazyLock` that loads the key.
+#[test]
+fn unlocking_a_key_runs_no_other_task_of_the_callers_rayon_pool() {
+    let text = SigningKey::from_seed(Algorithm::default(), &[1; 32]).to_armor(Some("sesame")).unwrap();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    for engine in [Engine::default(), Engine::default().with_threads(2.try_into().unwrap())] {
+        let other_has_run = AtomicBool::new(false);
+        pool.scope(|scope| {
+            scope.spawn(|_| other_has_run.store(true, Ordering::Relaxed));
+            engine.run(|| SigningKey::from_armor(&text, Some("sesame"))).unwrap();
+            assert!(!other_has_run.load(Ordering::Relaxed));
+        });
     }
 }

@@ -1,4 +1,4 @@
-use clap::Args;
+use clap::{Arg, Args, Command, ValueHint};
 use clap_complete::Shell;
 
 use crate::cli::failure::Outcome;
@@ -16,10 +16,22 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, mut definition: clap::Command) -> Outcome {
+    pub fn run(self, mut definition: Command) -> Outcome {
+        if self.shell == Shell::Bash {
+            definition = with_file_hints(definition);
+        }
         // Into memory first, because the generator panics if a write fails.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut definition, "qtesla", &mut script);
         print::result(&script)
     }
+}
+
+/// Only with this hint does bash treat a value as a path: it quotes spaces, and ends a folder with a slash.
+fn with_file_hints(command: Command) -> Command {
+    let as_file = |option: Arg| match option.get_value_hint() {
+        ValueHint::AnyPath => option.value_hint(ValueHint::FilePath),
+        _ => option,
+    };
+    command.mut_args(as_file).mut_subcommands(with_file_hints)
 }

@@ -4,12 +4,13 @@ use clap::Args;
 
 use super::key_pair::KeyPairFiles;
 use crate::cli::context::Context;
-use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
+use crate::cli::disk::file_kind::FileKind;
 use crate::cli::disk::paths::writer;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::secrets::key_format::Format;
-use crate::cli::secrets::{passphrase, secret_key};
-use crate::encoding::form::{Form, from_base64, from_hex};
+use crate::cli::secrets::passphrase::NewKeyOptions;
+use crate::cli::secrets::secret_key;
+use crate::encoding::form::{Form, from_base64, from_hex, is_printable};
 use crate::error::Cause;
 use crate::files::format::Container;
 use crate::{Algorithm, SigningKey, VerifyingKey};
@@ -17,7 +18,7 @@ use crate::{Algorithm, SigningKey, VerifyingKey};
 /// Convert another program's key into qtesla key files
 ///
 /// Writes NAME.pub, and also NAME.key if the input is a secret key. Prints the key's fingerprint. A key
-/// that is inconsistent, or has values out of range, is refused.
+/// that is inconsistent, or has values out of range, is refused. A secret key gets a passphrase as in keygen.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -36,9 +37,8 @@ pub struct Import {
     #[arg(short, long, value_name = "NAME")]
     output: PathBuf,
 
-    /// Protect a secret key with a passphrase
-    #[arg(long)]
-    encrypt: bool,
+    #[command(flatten)]
+    protection: NewKeyOptions,
 
     /// The public or secret key, or - for standard input
     #[arg(value_name = "FILE")]
@@ -57,7 +57,7 @@ impl Import {
         }
         let files = KeyPairFiles::named(&self.output)?;
         secret_key::forbid_core_dumps()?;
-        let key = FileKind::ForeignKey.read(&self.file, |bytes| match self.format {
+        let key = secret_key::read(FileKind::ForeignKey, &self.file, |bytes| match self.format {
             Some(Format::Raw) => self.unpack(bytes),
             Some(Format::Hex) => self.unpack(&from_hex(bytes).ok_or_else(not_hexadecimal)?),
             Some(Format::Der | Format::Pem) => self.decode(bytes),
@@ -65,25 +65,31 @@ impl Import {
         })?;
         let writer = writer(context.passphrase_file.iter().chain([&self.file]));
         match key {
-            Key::Public(_) if self.encrypt => {
+            Key::Public(_) if self.protection.encrypt => {
                 Err(Failure::usage("--encrypt is for secret keys, but this is a public key"))
             }
             Key::Public(key) => files.write_public(&key, &writer),
             Key::Secret(key) => {
-                files.write_both(&key, passphrase::for_new_key(context, self.encrypt)?, context, &writer)
+                let passphrase = files.prepare(Some(&key), &self.protection, context, &writer)?;
+                files.write_both(&key, passphrase, context, &writer)?;
+                self.protection.note_if_variable_was_used(context);
+                Ok(())
             }
         }
     }
 
     fn recognize(&self, bytes: &[u8]) -> Outcome<Key> {
-        // A packed secret key is not examined, so that its bytes steer nothing.
-        if Some(bytes.len()) == self.algorithm.unwrap_or_default().secret_key_len()
-            && let Ok(key) = self.unpack(bytes)
-        {
-            return Ok(key);
+        // A packed secret key is not examined further, so that its bytes steer nothing.
+        if Some(bytes.len()) == self.algorithm.unwrap_or_default().secret_key_len() {
+            match self.unpack(bytes) {
+                Err(_) if !is_printable(bytes) => {}
+                key_or_text => return key_or_text,
+            }
         }
         match Form::of(bytes) {
             Form::Pem => self.decode(bytes),
+            // A short sentence can have the letters of a seed in base64.
+            Form::Base64 if bytes.len() < 64 && bytes.trim_ascii().contains(&b' ') => Err(only_text()),
             Form::Base64 => self.unpack_or_decode(&from_base64(bytes).ok_or_else(damaged_base64)?),
             Form::Hex => Err(Failure::malformed("the file is in hexadecimal").with_hint("add --format hex")),
             Form::Json => Err(Failure::malformed("the file is JSON, not a key")
@@ -104,6 +110,11 @@ impl Import {
     /// The length tells a public key from a secret one.
     fn unpack(&self, packed: &[u8]) -> Outcome<Key> {
         let (algorithm, length) = (self.algorithm.unwrap_or_default(), packed.len());
+        let has_size_of_key = length == algorithm.public_key_len() || Some(length) == algorithm.secret_key_len();
+        // Any bytes of the right length are an ML-DSA key, even an error message.
+        if has_size_of_key && self.format.is_none() && is_printable(packed) {
+            return Err(only_text());
+        }
         if length == algorithm.public_key_len() {
             return Ok(Key::Public(VerifyingKey::from_bytes(algorithm, packed)?));
         }
@@ -135,6 +146,11 @@ impl Import {
             _ => Ok(key),
         }
     }
+}
+
+fn only_text() -> Failure {
+    Failure::malformed("the file holds text, such as an error message, instead of a key")
+        .with_hint("if these bytes really are the key, add --format raw")
 }
 
 fn not_hexadecimal() -> Failure {

@@ -3,13 +3,16 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand};
 
 use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
+use crate::cli::disk::outputs;
 use crate::cli::disk::paths::{NO_INPUTS, place, writer};
-use crate::cli::failure::{Failure, Outcome};
+use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::secrets::key_format::hex_line;
 use crate::cli::secrets::secret_key;
-use crate::cli::terminal::{print, warnings};
-use crate::files::disk::Output;
+use crate::cli::terminal::print;
+use crate::files::disk::{Output, Place};
+use crate::files::format::check_may_delete;
 use crate::kex::{self, Algorithm, Secret};
+use crate::{Kind, Zeroizing};
 
 /// Agree on a shared key with NewHope or JarJar
 ///
@@ -86,10 +89,11 @@ fn offer(algorithm: Algorithm, state: &Path, output: &Path) -> Outcome {
     if place(state).is_standard_stream() {
         return Err(state_must_be_a_file());
     }
+    outputs::check_differ(&[("the state", place(state)), ("the offer", place(output))])?;
     warn_of(algorithm);
     let (secret, offer) = kex::offer(algorithm)?;
     let (state, output) = (Output::only_copy(state), Output::public(place(output)));
-    warnings::show(&writer(NO_INPUTS).write(&[(&state, secret.into_armor().as_bytes()), (&output, &offer)])?, false);
+    writer(NO_INPUTS).write(&[(&state, secret.into_armor().as_bytes()), (&output, &offer)])?;
     if algorithm == Algorithm::NewHopeTor {
         print::warning("this offer looks like NewHope's, and an answer for NewHope would give different keys");
         print::hint("the other party must run kex accept -a NewHope-Tor");
@@ -98,9 +102,8 @@ fn offer(algorithm: Algorithm, state: &Path, output: &Path) -> Outcome {
 }
 
 fn accept(algorithm: Option<Algorithm>, offer_path: &Path, output: &Path) -> Outcome {
-    if place(output).is_standard_stream() {
-        return Err(Failure::usage("the shared key goes to standard output, so -o must name a file"));
-    }
+    check_key_stays_apart("the answer", place(output))?;
+    check_key_stays_out_of("the offer", offer_path)?;
     let (key, answer) = FileKind::Offer.read(offer_path, |offer| {
         let algorithm = algorithm.map_or_else(|| set_of_size(offer.len()), Ok)?;
         warn_of(algorithm);
@@ -123,11 +126,25 @@ fn finish(state: &Path, answer: &Path) -> Outcome {
     if place(state).is_stream() {
         return Err(state_must_be_a_file());
     }
-    let secret = FileKind::ExchangeState.read(state, |text| Secret::from_armor(text))?;
+    check_key_stays_apart("the state", place(state))?;
+    check_key_stays_out_of("the answer", answer)?;
+    let (text, secret) = secret_key::read(FileKind::ExchangeState, state, |text| {
+        Secret::from_armor(text).map(|secret| (Zeroizing::new(text.to_vec()), secret))
+    })?;
+    check_may_delete(&text, Kind::ExchangeState).about(state)?;
     let key = FileKind::Answer.read(answer, |answer| secret.finish(answer))?;
     // Only the process that deletes the state may show a key made from it.
-    warnings::show(&writer([answer]).delete_secret(state)?, false);
+    writer([answer]).delete_secret(state, &secret_key::unchanged_from(&text))?;
     print::result(&hex_line(key.as_bytes()))
+}
+
+fn check_key_stays_apart(name: &str, other: Place) -> Outcome {
+    outputs::check_differ(&[("the shared key", Place::standard_stream()), (name, other)])
+}
+
+/// A message is public, so the key must not be appended to its file.
+fn check_key_stays_out_of(name: &str, message: &Path) -> Outcome {
+    if place(message).is_stream() { Ok(()) } else { check_key_stays_apart(name, place(message)) }
 }
 
 fn state_must_be_a_file() -> Failure {

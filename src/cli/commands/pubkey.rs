@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::key_pair;
 use crate::cli::context::Context;
 use crate::cli::disk::paths::{place, writer};
 use crate::cli::failure::Outcome;
@@ -24,7 +25,9 @@ pub struct Pubkey {
 
 impl Pubkey {
     pub fn run(self, context: &Context) -> Outcome {
-        let public = self.key.load(context)?.verifying_key().to_armor();
+        let key = self.key.load(context)?;
+        key_pair::check_makes_a_pair(&self.output, key.verifying_key())?;
+        let public = key.verifying_key().to_armor();
         let writer = writer(self.key.key.iter().chain(&context.passphrase_file));
         writer.write(&[(&Output::public(place(&self.output)), public.as_bytes())])?;
         Ok(())

@@ -2,6 +2,9 @@
 
 pub mod file_kind;
 pub mod operands;
+pub mod outputs;
 pub mod paths;
 pub mod selection;
 pub mod trust;
+#[cfg(windows)]
+pub mod wildcards;

@@ -28,7 +28,7 @@ pub fn writer(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Writer {
 
 /// Results that are sent to /dev/null too are in nobody's way.
 pub fn takes_standard_output(output: &Place) -> bool {
-    output.path() != "/dev/null" && output.is_standard_output()
+    output.is_same_output(&Place::standard_stream())
 }
 
 /// The bytes in all of them, if they are regular files.

@@ -3,6 +3,9 @@
 use crate::Zeroizing;
 use clap::ValueEnum;
 
+/// Other programs read neither a hybrid key nor its raw signatures.
+pub const PLAIN_KEY_HINT: &str = "make a key that is no hybrid, with qtesla keygen -a p-III";
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
     /// The raw bytes of the key

@@ -2,5 +2,6 @@
 
 pub mod key_format;
 pub mod passphrase;
+pub mod pasted;
 pub mod secret_key;
 pub mod vault;

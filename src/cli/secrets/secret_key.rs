@@ -1,23 +1,22 @@
 //! Finding and unlocking the secret key, and keeping it out of places where it would be seen.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::passphrase;
+use super::pasted::VARIABLE;
+use super::{passphrase, pasted};
 use crate::cli::context::Context;
 use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::failure::{About, Failure, Outcome};
-use crate::cli::terminal::progress;
-use crate::files::format::{SecretKeyFile, wrong_passphrase};
+use crate::cli::terminal::{print, progress};
+use crate::encoding::text::Shown;
+use crate::files::disk::check_no_key_is_stranded;
+use crate::files::format::SecretKeyFile;
 use crate::{SigningKey, Zeroizing};
 
-pub(super) const VARIABLE: &str = "QTESLA_SECRET_KEY";
 /// `-BEGIN QTESLA`, at each of the three offsets that base64 tells apart.
 const MARKER_IN_BASE64: [&str; 3] = ["1CRUdJTiBRVEVTTE", "tQkVHSU4gUVRFU0x", "LUJFR0lOIFFURVNM"];
-/// The version, and the first bytes of the length of the algorithm's name.
-const BODY_START: &str = "AQAAA";
 
 #[derive(Args)]
 pub struct KeyOption {
@@ -28,12 +27,49 @@ pub struct KeyOption {
 
 impl KeyOption {
     pub fn load(&self, context: &Context) -> Outcome<SigningKey> {
-        forbid_core_dumps()?;
-        match &self.key {
-            Some(path) => unlock(context, &FileKind::SecretKey.read(path, |text| SecretKeyFile::parse(text))?, path),
-            None => unlock(context, &from_environment()?, Path::new(VARIABLE)),
-        }
+        self.load_with_advice(context, false)
     }
+
+    /// With `advises`, it points out an unencrypted key that others can read.
+    pub fn load_with_advice(&self, context: &Context, advises: bool) -> Outcome<SigningKey> {
+        forbid_core_dumps()?;
+        let Some(path) = &self.key else { return unlock(context, &from_environment()?, Path::new(VARIABLE)) };
+        let file = read(FileKind::SecretKey, path, |text| SecretKeyFile::parse(text))?;
+        if advises && !file.is_protected() && others_can_read(path) {
+            let path = Shown(path.as_path());
+            print::warning(format_args!("other users can read {path}, which has no passphrase"));
+            print::hint(format_args!("run chmod 600 {path}"));
+        }
+        unlock(context, &file, path)
+    }
+}
+
+/// Reads a file that may hold a secret, and gives it to `parse`.
+pub fn read<T, E: Into<Failure>>(kind: FileKind, path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, E>) -> Outcome<T> {
+    pasted::refuse_as_path(path)?;
+    kind.read(path, parse).or_else(|failure| {
+        check_no_key_is_stranded(path)?;
+        Err(failure)
+    })
+}
+
+/// A check that a file still has the `text` that we read, for when its lock is held.
+pub fn unchanged_from(text: &[u8]) -> impl Fn(&[u8]) -> crate::Result<()> {
+    move |present| match present == text {
+        true => Ok(()),
+        false => Err(crate::Error::refused_write("another program has just changed or deleted the file")),
+    }
+}
+
+#[cfg(unix)]
+fn others_can_read(path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    path != "-" && path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o044 != 0)
+}
+
+#[cfg(not(unix))]
+fn others_can_read(_: &Path) -> bool {
+    false
 }
 
 fn from_environment() -> Outcome<SecretKeyFile> {
@@ -63,7 +99,7 @@ fn mistake_in(text: &[u8]) -> Option<(&'static str, &'static str)> {
         None
     } else if MARKER_IN_BASE64.iter().any(|marker| joined.contains(marker)) {
         Some(("a key file in base64", "decode it with base64 -d, or store the file's own text"))
-    } else if joined.starts_with(BODY_START) {
+    } else if joined.starts_with(pasted::BODY_START) {
         Some(("a key without its BEGIN and END lines", "store the whole key file"))
     } else if is_written_as_path || Path::new(lossy.trim()).exists() {
         Some(("a path instead of the key's text", "give the path to -k"))
@@ -73,19 +109,10 @@ fn mistake_in(text: &[u8]) -> Option<(&'static str, &'static str)> {
 }
 
 pub fn unlock(context: &Context, file: &SecretKeyFile, name: &Path) -> Outcome<SigningKey> {
-    let open =
-        |passphrase| progress::during("decrypting the key", || context.wide_engine.run(|| file.unlock(passphrase)));
-    if !file.is_protected() {
-        return open(None).about(name);
-    }
-    let candidates = passphrase::candidates_for(context, name)?;
-    for candidate in &candidates {
-        match open(Some(candidate)) {
-            Err(error) if error.is_wrong_passphrase() => {}
-            other => return other.about(name),
-        }
-    }
-    Err(wrong_passphrase()).about(name).map_err(|failure| passphrase::explain_wrong(context, failure, &candidates))
+    let open = |passphrase: Option<&str>| {
+        progress::during("decrypting the key", || context.wide_engine.run(|| file.unlock(passphrase)))
+    };
+    if file.is_protected() { passphrase::open(context, name, |text| open(Some(text))) } else { open(None).about(name) }
 }
 
 /// To be called before a secret is read or made, so that a crash cannot put it on disk.
@@ -100,24 +127,6 @@ pub fn forbid_core_dumps() -> Outcome {
         forbidden.map_err(|error| {
             Failure::new(crate::Code::Unreadable, format_args!("core dumps cannot be turned off: {error}"))
         })?;
-    }
-    Ok(())
-}
-
-/// Refuses key text where a path belongs, which any message about that "path" would print.
-pub fn refuse_in_arguments(words: &[OsString]) -> Outcome {
-    // Unquoted, the text comes as several words. It may also have lost its markers, or have been
-    // put through base64 once more for a secret store.
-    let text = words.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
-    let markers = ["SECRETKEY-----", "PRIVATEKEY-----", "EXCHANGESTATE-----"];
-    let has_marker = markers.iter().any(|marker| text.to_ascii_uppercase().replace(' ', "").contains(marker));
-    let is_digit = |c: char| c.is_ascii_alphanumeric() || c == '+' || c == '/';
-    let is_body = |run: &str| {
-        run.len() >= 64 && [BODY_START, "kAQAAA", "LS0tLS1CRUdJTi"].iter().any(|start| run.starts_with(start))
-    };
-    if has_marker || text.split(|c| !is_digit(c)).any(is_body) {
-        return Err(Failure::usage("an argument contains the text of a key, where a path is expected")
-            .with_hint(format_args!("name the key's file, or put a secret key's text in {VARIABLE}")));
     }
     Ok(())
 }

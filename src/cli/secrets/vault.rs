@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use super::{passphrase, secret_key};
+use super::{passphrase, pasted};
 use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::terminal::child::{self, OutputSize};
@@ -16,6 +16,7 @@ const MESSAGE: &str = "QTESLA_MESSAGE";
 const MOST_OUTPUT: usize = 1 << 20;
 
 pub fn signer(public_key: &Path, script: OsString) -> Outcome<FileSigner> {
+    pasted::refuse_as_path(public_key)?;
     let mut is_secret = false;
     let key = FileKind::PublicKey.read(public_key, |text| {
         is_secret = holds_secret_key(text);
@@ -37,7 +38,7 @@ fn holds_secret_key(text: &[u8]) -> bool {
 
 fn sign(script: &OsStr, message: &[u8], size: OutputSize) -> Result<Vec<u8>, String> {
     let mut command = child::shell(script);
-    command.env_remove(secret_key::VARIABLE).env_remove(passphrase::VARIABLE);
+    command.env_remove(pasted::VARIABLE).env_remove(passphrase::VARIABLE);
     let ran = progress::hidden(|| child::run(command, MESSAGE, message, size));
     let (status, output) = ran.map_err(|error| format!("the command could not be run: {error}"))?;
     match status.code() {

@@ -1,11 +1,20 @@
 //! Reading a line from the terminal without showing it.
 
 #[cfg(unix)]
-pub use unix::{ask, with_echo};
+pub use unix::{Turn, with_echo};
 
 #[cfg(not(unix))]
-pub fn ask(prompt: &str) -> std::io::Result<crate::Zeroizing<Vec<u8>>> {
-    Ok(rpassword::prompt_password(prompt)?.into_bytes().into())
+pub struct Turn;
+
+#[cfg(not(unix))]
+impl Turn {
+    pub fn wait() -> std::io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn ask(&self, prompt: &str) -> std::io::Result<crate::Zeroizing<Vec<u8>>> {
+        Ok(rpassword::prompt_password(prompt)?.into_bytes().into())
+    }
 }
 
 /// The terminal edits the line, and we take its bytes as they are. `rpassword` would drop tabs, and
@@ -13,11 +22,17 @@ pub fn ask(prompt: &str) -> std::io::Result<crate::Zeroizing<Vec<u8>>> {
 #[cfg(unix)]
 mod unix {
     use std::fs::File;
-    use std::io::{self, Read, Write};
+    use std::io::{self, IsTerminal, Read, Write};
+    use std::os::fd::BorrowedFd;
     use std::sync::{Mutex, MutexGuard, PoisonError};
+    use std::time::Duration;
 
     use crate::Zeroizing;
     use nix::sys::signal::{SigSet, Signal};
+    use rustix::fs::{self, FlockOperation};
+    use rustix::io::Errno;
+    use rustix::process::{self, FlockType};
+    use rustix::stdio;
     use rustix::termios::{self, InputModes, LocalModes, OptionalActions, Termios};
 
     /// Linux cuts a longer line short, and does not say so.
@@ -46,7 +61,7 @@ mod unix {
         }
 
         fn set(&self, mode: &Termios) -> io::Result<()> {
-            if termios::tcgetpgrp(&self.terminal)? != rustix::process::getpgrp() {
+            if termios::tcgetpgrp(&self.terminal)? != process::getpgrp() {
                 return Err(io::Error::other("this job is in the background"));
             }
             Ok(termios::tcsetattr(&self.terminal, OptionalActions::Now, mode)?)
@@ -57,7 +72,48 @@ mod unix {
         OPEN.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn ask(prompt: &str) -> io::Result<Zeroizing<Vec<u8>>> {
+    /// The right to ask on this terminal. Jobs that run side by side, as under `make -j`, would otherwise read
+    /// each other's answers, and turn the echo on under each other.
+    ///
+    /// It is a POSIX lock on the terminal. `flock` would not do, because the jobs share one open file.
+    pub struct Turn(BorrowedFd<'static>);
+
+    impl Turn {
+        pub fn wait() -> io::Result<Self> {
+            let terminal = own_terminal();
+            // Where a terminal cannot be locked, the error is another, and we go ahead.
+            while let Err(Errno::AGAIN | Errno::ACCESS) =
+                fs::fcntl_lock(terminal, FlockOperation::NonBlockingLockExclusive)
+            {
+                let holder = process::fcntl_getlk(terminal, &FlockType::WriteLock.into())?.and_then(|lock| lock.pid);
+                // Only one job is in the foreground, so waiting for another would never end.
+                if holder.is_some() && process::getpgid(holder).is_ok_and(|job| job != process::getpgrp()) {
+                    return Err(io::Error::other("another job on this terminal is asking for one too"));
+                }
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            Ok(Self(terminal))
+        }
+
+        pub fn ask(&self, prompt: &str) -> io::Result<Zeroizing<Vec<u8>>> {
+            ask(prompt)
+        }
+    }
+
+    impl Drop for Turn {
+        fn drop(&mut self) {
+            let _ = fs::fcntl_lock(self.0, FlockOperation::NonBlockingUnlock);
+        }
+    }
+
+    /// A standard stream that is the terminal's own device, since `/dev/tty` is one file for all terminals.
+    fn own_terminal() -> BorrowedFd<'static> {
+        let for_all = fs::stat("/dev/tty").map(|found| found.st_rdev);
+        let is_own = |stream: &BorrowedFd| stream.is_terminal() && fs::fstat(stream).map(|it| it.st_rdev) != for_all;
+        [stdio::stderr(), stdio::stdout(), stdio::stdin()].into_iter().find(is_own).unwrap_or(stdio::stderr())
+    }
+
+    fn ask(prompt: &str) -> io::Result<Zeroizing<Vec<u8>>> {
         // Put in the background, a read now fails. Stopped instead, we could not pass a signal on.
         SigSet::from(Signal::SIGTTIN).thread_block()?;
         let mut terminal = File::options().read(true).write(true).open("/dev/tty")?;
@@ -85,7 +141,10 @@ mod unix {
     /// A byte at a time, since text that was typed ahead can hold the next answer too.
     fn read_line(mut terminal: &File) -> io::Result<Zeroizing<Vec<u8>>> {
         let (mut line, mut byte) = (Zeroizing::new(Vec::with_capacity(LONGEST_LINE)), Zeroizing::new([0]));
-        while terminal.read(&mut *byte)? == 1 && *byte != *b"\n" {
+        while terminal.read(&mut *byte)? == 1 {
+            if *byte == *b"\n" {
+                return Ok(line);
+            }
             if line.len() == LONGEST_LINE {
                 termios::tcflush(terminal, termios::QueueSelector::IFlush)?;
                 return Err(io::Error::other(format!(
@@ -94,6 +153,7 @@ mod unix {
             }
             line.push(byte[0]);
         }
-        Ok(line)
+        // Ctrl-D or a closed terminal is no answer, and must not pass for an empty one.
+        if line.is_empty() { Err(io::Error::other("the input ended")) } else { Ok(line) }
     }
 }

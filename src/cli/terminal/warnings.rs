@@ -35,7 +35,6 @@ fn hint_for(warning: &Warning) -> Option<String> {
         Concern::DifferentComment => {
             "use --require to copy the comment, because verify --comment counts only signatures that have it".into()
         }
-        Concern::OtherHardLink => "delete the other hard link too".into(),
         Concern::ManifestAlone => format!("to check them, run qtesla verify -p PUB --manifest {list} FOLDER/"),
         Concern::ChecksumsAlone => format!("to check them, run qtesla verify -p PUB --checksums {list}"),
         _ => return None,

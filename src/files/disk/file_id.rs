@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::cursor::Dir;
 
 /// A file's identity. Unlike an open handle, thousands of these can be kept.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] PathBuf);
 
 impl FileId {
@@ -38,7 +38,8 @@ impl FileId {
 
     fn from_metadata(metadata: std::fs::Metadata) -> Self {
         use std::os::unix::fs::MetadataExt;
-        Self((metadata.dev(), metadata.ino()))
+        // The inode comes first, because the clients of a share agree on its order.
+        Self((metadata.ino(), metadata.dev()))
     }
 }
 
@@ -52,7 +53,7 @@ impl FileId {
         Self::try_of(&path())
     }
 
-    pub(crate) fn of_stream<T>(_stream: T) -> io::Result<Self> {
-        Err(io::ErrorKind::Unsupported.into())
+    pub(crate) fn of_stream(stream: impl std::os::windows::io::AsHandle) -> io::Result<Self> {
+        super::windows::path_of(stream.as_handle()).map(Self)
     }
 }

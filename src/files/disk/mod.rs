@@ -9,12 +9,15 @@ mod pipe;
 mod place;
 mod shares;
 mod stamp;
+#[cfg(windows)]
+mod windows;
 
 pub use contents::Contents;
 pub(super) use file_id::FileId;
 pub(super) use input::Input;
 pub use input::Limit;
-pub(super) use output::{Body, Transaction, is_temporary_of, remove_leftovers};
+pub(crate) use output::check_no_key_is_stranded;
+pub(super) use output::{Body, Transaction, is_temporary, is_temporary_of};
 pub use output::{Notice, Output, Writer, pause_writing};
 pub use place::{Companion, Place};
 pub(super) use shares::Share;

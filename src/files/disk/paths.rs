@@ -14,7 +14,18 @@ pub(crate) fn entry_of(path: &Path) -> Option<PathBuf> {
 
 /// The regular file that `path` leads to, if it is a link.
 pub(crate) fn file_behind_link(path: &Path) -> Option<PathBuf> {
-    path.is_symlink().then(|| path.canonicalize().ok()).flatten().filter(|target| target.is_file())
+    path.is_symlink().then(|| behind_links(path)).filter(|target| target.is_file())
+}
+
+/// Follows `path` while it is a link. Unlike `canonicalize`, this works below a folder that we may not search.
+pub(crate) fn behind_links(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 64;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = path.read_link() else { break };
+        path = path.with_file_name(target);
+    }
+    path
 }
 
 /// A path that was read from a file.

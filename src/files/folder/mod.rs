@@ -9,7 +9,6 @@ pub(crate) mod patterns;
 mod scan;
 mod walk;
 
-use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
@@ -18,7 +17,7 @@ pub(super) use advice::{advice_on, is_renamed_by_github};
 use scan::scan;
 use walk::{Found, State};
 
-use super::disk::{self, Companion, Place, paths};
+use super::disk::{Companion, Place, paths};
 use super::hashing::Progress;
 use super::lists::manifest::{Entry, Manifest};
 use super::warning::Warnings;
@@ -51,18 +50,6 @@ struct Filter<'a>(AssertUnwindSafe<IsExcluded<'a>>);
 pub(super) struct Remarks {
     pub(super) warnings: Warnings,
     has_excluded: bool,
-    /// The temporary files of its own manifest and signature, by which of those they belong to.
-    temporary: BTreeMap<PathBuf, Vec<PathBuf>>,
-}
-
-impl Remarks {
-    /// For after a commit. Left inside the folder, a killed signer's files would count as added.
-    pub(super) fn remove_leftovers(self) -> Warnings {
-        for (target, leftovers) in &self.temporary {
-            disk::remove_leftovers(target, leftovers);
-        }
-        self.warnings
-    }
 }
 
 impl<'a> Folder<'a> {

@@ -8,7 +8,7 @@ use walkdir::FileType;
 use walkdir::cursor::{Dir, ReadDirBuffer};
 
 use super::{Folder, Remarks, opener};
-use crate::files::disk::{FileId, Share, is_temporary_of, paths};
+use crate::files::disk::{FileId, Share, is_temporary, is_temporary_of, paths};
 use crate::files::lists::manifest::{Budget, Content, Manifest};
 use crate::files::warning::Concern;
 use crate::{Error, Result};
@@ -193,12 +193,10 @@ impl<'a> Walk<'a> {
 
     /// Whether it is the folder's manifest or signature, or is about to become that.
     fn is_own_file(&mut self, seen: &Seen) -> io::Result<bool> {
+        let may_be_leftover = self.folder.is_being_signed && is_temporary(seen.name);
         for own in &self.folder.left_out {
-            let is_temporary = self.folder.is_being_signed && is_temporary_of(seen.name, own);
-            if (is_temporary || has_name(own, seen.name)) && self.is_beside(seen, own)? {
-                if is_temporary {
-                    self.remarks.temporary.entry(own.clone()).or_default().push(own.with_file_name(seen.name));
-                }
+            let is_leftover = may_be_leftover && is_temporary_of(seen.name, own);
+            if (is_leftover || has_name(own, seen.name)) && self.is_beside(seen, own)? {
                 return Ok(true);
             }
         }

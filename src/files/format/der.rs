@@ -17,6 +17,8 @@ use crate::{Algorithm, Error, Kind, Result, SigningKey, VerifyingKey};
 
 const BOUNCY_CASTLE: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.6.1.4.1.22554.2.4");
 const NIST: ObjectIdentifier = ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.3");
+/// The last numbers of the identifiers for ML-DSA with SHA-512.
+const HASH_ML_DSA: [u32; 3] = [32, 33, 34];
 /// What is before the seed in RFC 9881's seed form: the tag `[0]`, and the length.
 const SEED_FORM: [u8; 2] = [0x80, 32];
 
@@ -171,6 +173,10 @@ fn algorithm_of(identifier: &AlgorithmIdentifierRef) -> Result<Algorithm> {
             "the algorithm {} has parameters, which qTESLA and ML-DSA do not use",
             identifier.oid
         )));
+    }
+    if HASH_ML_DSA.into_iter().any(|arc| NIST.push_arc(arc) == Ok(identifier.oid)) {
+        let refusal = Error::malformed("this is a pre-hash key, for HashML-DSA, but only pure ML-DSA is supported");
+        return Err(refusal.with_hint("create a key for ML-DSA-44, ML-DSA-65 or ML-DSA-87"));
     }
     let unknown = || Error::malformed(format!("the algorithm {} is not qTESLA or ML-DSA", identifier.oid));
     Algorithm::all().find(|&set| object_identifier(set) == Some(identifier.oid)).ok_or_else(unknown)

@@ -3,13 +3,10 @@
 use std::path::Path;
 
 use super::der::is_der_key;
-use super::recognize::concern_about;
 use super::{Container, inspect};
-use crate::encoding::armor::Document;
 use crate::encoding::form::{Form, from_base64, from_hex};
 use crate::files::disk::{Limit, Place};
 use crate::files::lists;
-use crate::files::warning::Concern;
 use crate::{Algorithm, Kind, kex};
 
 /// What a file is, or looks like.
@@ -109,19 +106,4 @@ impl FileKind {
             Revocations => "a list of revoked keys",
         }
     }
-}
-
-/// Whether replacing `content` would lose a key or a signature, even a damaged one. A program that
-/// has a key compiled into it does not count.
-pub(crate) fn holds_key_or_signature(content: &[u8]) -> bool {
-    let is_text = encoding_rs::Encoding::for_bom(content).is_some() || !content.contains(&0);
-    let is_named_so = |(label, _): (&str, bool)| ["KEY", "SIGNATURE", "STATE"].iter().any(|word| label.contains(word));
-    let document = Document::secret(content);
-    if !is_text && document.has_markers() {
-        return false;
-    }
-    let is_precious = |kind: &FileKind| !matches!(kind, Offer | Answer | ChecksumList | Manifest);
-    document.labels().any(is_named_so)
-        || (is_text || content.starts_with(&[0x30])) && concern_about(content) == Some(Concern::SecretKey)
-        || FileKind::all_of(content).iter().any(is_precious)
 }

@@ -2,6 +2,7 @@
 
 use chacha20poly1305::{AeadInOut, ChaCha20Poly1305, KeyInit};
 use rayon::prelude::*;
+use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
 use crate::encoding::fields::Reader;
@@ -57,7 +58,21 @@ impl Protection {
         Ok(sealed)
     }
 
+    /// Systems differ in whether they type é as one character or two, so both forms are tried too.
     pub(super) fn open(&self, passphrase: &str, header: &[u8], sealed: &[u8]) -> Result<Buffer<u8>> {
+        let mut opened = self.open_with(passphrase, header, sealed);
+        if opened.is_ok() {
+            return opened;
+        }
+        for form in [collected(|| passphrase.nfc()), collected(|| passphrase.nfd())] {
+            if *form != passphrase && opened.as_ref().is_err_and(Error::is_wrong_passphrase) {
+                opened = self.open_with(&form, header, sealed);
+            }
+        }
+        opened
+    }
+
+    fn open_with(&self, passphrase: &str, header: &[u8], sealed: &[u8]) -> Result<Buffer<u8>> {
         let (text, tag) = sealed.split_last_chunk::<TAG_BYTES>().ok_or_else(wrong_passphrase)?;
         let mut secret = Buffer::copy_of(text);
         let opened = self.with_cipher(passphrase, |cipher| {
@@ -98,4 +113,11 @@ impl Protection {
 
 pub(crate) fn wrong_passphrase() -> Error {
     Error::new(Cause::WrongPassphrase, "wrong passphrase, or the key was altered")
+}
+
+/// It has its room from the start, so that it leaves no copy behind.
+fn collected<I: Iterator<Item = char>>(characters: impl Fn() -> I) -> Zeroizing<String> {
+    let mut text = Zeroizing::new(String::with_capacity(characters().map(char::len_utf8).sum()));
+    text.extend(characters());
+    text
 }

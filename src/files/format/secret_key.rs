@@ -5,6 +5,7 @@ use std::fmt;
 use zeroize::Zeroizing;
 
 use super::block::{armor_of, only_block_of, read_header, read_secret};
+use super::key_material::check_may_rewrite;
 use super::passphrase::{Protection, TAG_BYTES};
 use crate::encoding::armor::{Block, Document};
 use crate::encoding::fields::{Reader, header, put_field};
@@ -41,7 +42,6 @@ impl SigningKey {
 }
 
 /// A secret key file that has been parsed, but not yet decrypted.
-
 pub struct SecretKeyFile {
     document: Document<'static>,
     block: Block,
@@ -63,7 +63,55 @@ impl SecretKeyFile {
 
     /// Decrypts the key if necessary, and checks it against the fingerprint in the file.
     pub fn unlock(&self, passphrase: Option<&str>) -> Result<SigningKey> {
-        let LockedKey { algorithm, fingerprint, form, protection, header, secret } = &self.locked;
+        self.locked.unlock(passphrase)
+    }
+
+    /// Fails if the file has another secret, which rewriting the key would leave as it is.
+    pub(crate) fn check_may_be_rewritten(&self) -> Result<()> {
+        check_may_rewrite(&self.document, &self.block, self.locked.fingerprint)
+    }
+
+    /// Returns this file as UTF-8, with its key replaced by `key`. Any text around the key is kept.
+    pub fn rewritten(&self, key: &SigningKey, passphrase: Option<&str>) -> Result<Zeroizing<Vec<u8>>> {
+        self.check_may_be_rewritten()?;
+        let (text, span) = (self.document.text(), &self.block.span);
+        let block = key.to_armor(passphrase)?;
+        Ok(Zeroizing::new([&text[..span.start], block.trim_end().as_bytes(), &text[span.end..]].concat()))
+    }
+}
+
+impl fmt::Debug for SecretKeyFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SecretKeyFile").field("fingerprint", &self.locked.fingerprint).finish_non_exhaustive()
+    }
+}
+
+/// Checks each secret key in `text` that needs no passphrase against its fingerprint.
+pub(crate) fn check_unencrypted_keys(text: &[u8]) -> Result<()> {
+    let document = read_secret(text)?;
+    for block in document.blocks(Kind::SecretKey.label())? {
+        // One that cannot be parsed is reported, or skipped as newer, by whoever parses the file.
+        if let Ok(key @ LockedKey { protection: None, .. }) = LockedKey::from_block(&document, &block) {
+            key.unlock(None)?;
+        }
+    }
+    Ok(())
+}
+
+/// The body of a secret key block.
+pub(super) struct LockedKey {
+    pub(super) algorithm: Algorithm,
+    pub(super) fingerprint: Fingerprint,
+    form: u8,
+    pub(super) protection: Option<Protection>,
+    /// Everything before the last field.
+    header: Vec<u8>,
+    secret: Buffer<u8>,
+}
+
+impl LockedKey {
+    fn unlock(&self, passphrase: Option<&str>) -> Result<SigningKey> {
+        let LockedKey { algorithm, fingerprint, form, protection, header, secret } = self;
         let missing = || Error::new(Cause::Unreadable, "the secret key is encrypted, and no passphrase was given");
         let secret = match protection {
             Some(protection) => &protection.open(passphrase.ok_or_else(missing)?, header, secret)?,
@@ -79,32 +127,6 @@ impl SecretKeyFile {
         Ok(key)
     }
 
-    /// Returns this file as UTF-8, with its key replaced by `key`. Any text around the key is kept.
-    pub fn rewritten(&self, key: &SigningKey, passphrase: Option<&str>) -> Result<Zeroizing<Vec<u8>>> {
-        let (text, span) = (self.document.text(), &self.block.span);
-        let block = key.to_armor(passphrase)?;
-        Ok(Zeroizing::new([&text[..span.start], block.trim_end().as_bytes(), &text[span.end..]].concat()))
-    }
-}
-
-impl fmt::Debug for SecretKeyFile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SecretKeyFile").field("fingerprint", &self.locked.fingerprint).finish_non_exhaustive()
-    }
-}
-
-/// The body of a secret key block.
-pub(super) struct LockedKey {
-    pub(super) algorithm: Algorithm,
-    pub(super) fingerprint: Fingerprint,
-    form: u8,
-    pub(super) protection: Option<Protection>,
-    /// Everything before the last field.
-    header: Vec<u8>,
-    secret: Buffer<u8>,
-}
-
-impl LockedKey {
     pub(super) fn from_block(document: &Document, block: &Block) -> Result<Self> {
         let body = document.decode(block)?;
         let mut reader = Reader::new(&body);

@@ -61,7 +61,7 @@ impl PathSigner<'_> {
             self.store(transaction, &destination, &ours, &digest)
         })?;
 
-        warnings.merge(remarks.remove_leftovers());
+        warnings.merge(remarks.warnings);
         if is_filled(usual.path())
             && !destination.place().is_stream()
             && !usual.is_same_file(destination.place())

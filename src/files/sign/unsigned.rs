@@ -26,7 +26,7 @@ impl Writer {
             conflicts::check_output_is_not_listed(folder, &manifest, &place)?;
         }
         let mut warnings = self.store(manifest, &place, Some(root))?;
-        warnings.merge(remarks.remove_leftovers());
+        warnings.merge(remarks.warnings);
         Ok(warnings)
     }
 

@@ -243,7 +243,7 @@ impl<'a> PathVerifier<'a> {
     /// Opens `file` for `verify`, which succeeds only after it has shown all of it to its second argument.
     fn reading<T>(&self, file: &Place, verify: impl FnOnce(&mut Input, OnPiece) -> Result<T>) -> Result<T> {
         let mut input = file.open()?;
-        let spool = self.copy.as_ref().map(|(output, writer)| writer.spool_for(output)).transpose()?;
+        let spool = self.copy.as_ref().map(|(output, writer)| writer.spool_for(output, &input)).transpose()?;
         let on_piece = |offset, piece: &[u8]| {
             self.progress.inspect(|progress| progress.advance(0, piece.len() as u64));
             spool.as_ref().map_or(Ok(()), |spool| spool.put(offset, piece))

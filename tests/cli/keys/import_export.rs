@@ -27,7 +27,7 @@ fn bouncy_castles_keys_and_signatures_are_read_and_written_byte_for_byte() {
         let s = from_bouncy_castle(set);
         s.ok("qtesla import --format der -o public spki; test ! -e public.key; qtesla verify --raw -p public.pub message");
         s.ok("qtesla import --format der -o secret pkcs8; cmp secret.pub public.pub");
-        s.ok("qtesla export --format der public.pub | cmp - spki; qtesla export --format der secret.key | cmp - pkcs8");
+        s.ok("qtesla export --format der public.pub | cmp - spki; qtesla export -o - --format der secret.key | cmp - pkcs8");
         for (file, name) in [("spki.pem", "public"), ("pkcs8.pem", "secret")] {
             for form in saved_forms(&s.read(file)) {
                 s.write("saved", form);
@@ -66,8 +66,8 @@ fn hexadecimal_reads_the_same_however_it_was_saved() {
 #[ignore = "slow; .ci/run runs it"]
 fn imported_secret_key_may_get_a_passphrase() {
     let s = Sandbox::new();
-    s.ok("qtesla export k.key | QTESLA_PASSPHRASE=x qtesla import --encrypt -o e -");
-    s.refuses("qtesla export e.key", 3, "QTESLA_PASSPHRASE");
+    s.ok("qtesla export -o - k.key | QTESLA_PASSPHRASE=x qtesla import --encrypt -o e -");
+    s.refuses("qtesla export -o - e.key", 3, "QTESLA_PASSPHRASE");
     s.ok("QTESLA_PASSPHRASE=x qtesla sign -k e.key a; qtesla verify -p k.pub a");
 }
 
@@ -126,7 +126,7 @@ fn bare_base64_is_imported_however_it_was_saved() {
     }
     for key in ["k.pub", "k.key", "--format der k.pub", "--format der k.key"] {
         for filter in ["cat", "tr +/ -_ | tr -d =", r#"sed 's/.*/"&"/'"#] {
-            s.ok(&format!("qtesla export {key} | base64 -w 0 | {filter} > saved; {import}"));
+            s.ok(&format!("qtesla export -o - {key} | base64 -w 0 | {filter} > saved; {import}"));
             assert_eq!(s.path("copy.key").exists(), key.ends_with(".key"));
         }
     }
@@ -184,5 +184,51 @@ fn certificate_or_request_is_named_with_a_way_to_its_key() {
             s.ok(&format!("{} | qtesla import -o copy -; cmp copy.pub k.pub", extract.replace("FILE", file)));
         }
         s.ok("cat pem key.pem | qtesla import -o both -; cmp both.pub k.pub");
+    }
+}
+
+#[test]
+fn secret_key_is_printed_only_on_request() {
+    let s = Sandbox::new();
+    s.refuses("qtesla export --format pem k.key", 2, "-o -").prints("");
+    assert!(s.ok("qtesla export --format pem -o - k.key").stdout.contains("PRIVATE KEY"));
+}
+
+#[test]
+fn error_message_of_a_keys_size_is_no_key() {
+    let s = Sandbox::empty();
+    let utf16 = "\u{feff}Access denied\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for text in [
+        b"Error: the secret was not found\n".to_vec(),
+        "Zugriff verweigert: Schl\u{fc}ssel\r\n".into(),
+        "\u{1b}[31mpermission was denied.\u{1b}[0m\n".into(),
+        "\u{30a8}".repeat(10).into_bytes().into_iter().chain(*b"\r\n").collect(),
+        utf16,
+    ] {
+        assert_eq!(text.len(), 32);
+        s.write("seed", text);
+        s.refuses("qtesla import -a ML-DSA-65 -o n seed", 3, "--format raw");
+        s.refuses("base64 seed | qtesla import -a ML-DSA-65 -o n -", 3, "holds text");
+        s.ok("qtesla import -a ML-DSA-65 --format raw -o n seed; rm n.*");
+    }
+    // These letters are 32 bytes in base64.
+    s.write("seed", "The secret was not found on any of our backup servers\n");
+    s.refuses("qtesla import -a ML-DSA-65 -o n seed", 3, "holds text");
+    s.refuses("yes '<p>Not found</p>' | head -c 1952 | qtesla import -a ML-DSA-65 -o n -", 3, "holds text");
+}
+
+#[test]
+fn pre_hash_key_is_named() {
+    let s = Sandbox::empty();
+    s.ok("qtesla keygen -a ML-DSA-65 -o k");
+    for half in ["key", "pub"] {
+        s.ok(&format!("qtesla export --format der -o {half}.der k.{half}"));
+        let mut der = std::fs::read(s.path(&format!("{half}.der"))).unwrap();
+        let last_number = der.windows(4).position(|bytes| bytes == [3, 4, 3, 18]).unwrap() + 3;
+        for number in [32, 33, 34] {
+            der[last_number] = number;
+            s.write("hashed", &der);
+            s.refuses("qtesla import -o n hashed", 3, "pre-hash key").says("only pure ML-DSA");
+        }
     }
 }

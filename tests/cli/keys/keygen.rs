@@ -16,8 +16,7 @@ fn keygen_writes_both_files_or_neither() {
 #[test]
 fn secret_files_have_mode_0600() {
     let s = Sandbox::new();
-    let script =
-        "umask 0; qtesla keygen -o n >/dev/null; : > x; qtesla export -o x n.key; qtesla kex offer --state st -o offer";
+    let script = "umask 0; qtesla keygen -a p-I -o n >/dev/null; : > x; qtesla export -o x n.key; qtesla kex offer --state st -o offer";
     s.ok(&format!("{script}; ls -l n.key n.pub st x | cut -c1-10"))
         .prints("-rw-------\n-rw-rw-rw-\n-rw-------\n-rw-------\n");
 }
@@ -25,7 +24,7 @@ fn secret_files_have_mode_0600() {
 #[test]
 fn only_copy_of_a_secret_goes_to_no_device_or_pipe() {
     let s = Sandbox::new();
-    s.ok("ln -s /dev/null n.key; ln -s /dev/stdout o.key; qtesla export -o packed k.key");
+    s.ok("ln -s /dev/null n.key; ln -s /dev/stderr o.key; qtesla export -o packed k.key");
     for command in ["keygen -o n", "keygen -o o", "import -o n packed", "kex offer --state /dev/null -o A"] {
         s.refuses(&format!("qtesla {command}"), 3, "not a regular file").prints("");
     }
@@ -42,8 +41,37 @@ fn keygen_advises_a_hybrid_only_for_a_set_that_is_no_standard() {
 }
 
 #[test]
-fn keygen_recommends_a_hybrid_in_one_line() {
+fn default_is_a_hybrid_and_a_named_set_stays_plain() {
     let s = Sandbox::empty();
-    assert_eq!(s.ok("qtesla keygen -o plain").says("--hybrid").stderr.lines().count(), 1);
-    s.ok("qtesla keygen --hybrid -o both; qtesla keygen -a TESLA#-I -o other").never_shows("--hybrid");
+    for (options, algorithm) in [
+        ("", "qTESLA-p-III+Ed25519"),
+        ("--hybrid", "qTESLA-p-III+Ed25519"),
+        ("-a p-III", "qTESLA-p-III"),
+        ("-a p-I --hybrid", "qTESLA-p-I+Ed25519"),
+    ] {
+        let shown = s.ok(&format!("rm -f k.*; qtesla keygen {options} -o k > /dev/null; qtesla inspect --json k.key"));
+        assert_eq!(shown.json()[0]["algorithm"], algorithm);
+    }
+    s.ok("qtesla keygen -o default").says_nothing();
+    for command in ["sign -k default.key --raw k.pub", "export default.pub", "export -o out default.key"] {
+        s.refuses(&format!("qtesla {command}"), 3, "keygen -a p-III");
+    }
+}
+
+#[test]
+fn public_key_is_not_written_beside_another_secret_key() {
+    let s = Sandbox::new();
+    s.ok("qtesla keygen -a p-III -o other; qtesla export -o ours k.pub; qtesla export -o theirs other.pub; rm k.pub");
+    for command in ["import -o k theirs", "import -o k.pub theirs", "pubkey -k other.key -o k.pub"] {
+        s.refuses(&format!("qtesla {command}"), 3, "k.key holds another key");
+    }
+    s.ok("qtesla import -o k ours; qtesla verify -p k.pub a");
+}
+
+#[test]
+fn inspect_finds_a_damaged_backup() {
+    let s = Sandbox::new();
+    s.edit_body("k.key", "backup", |body| *body.last_mut().unwrap() ^= 1);
+    s.refuses("qtesla inspect backup", 3, "does not match its own fingerprint").prints("");
+    s.refuses("cat k.key backup | qtesla inspect -", 3, "damaged");
 }

@@ -27,8 +27,8 @@ fn keys_and_raw_signatures_of_another_implementation_are_read_and_written() {
         let s = from_cryptography(set);
         s.ok("qtesla import --format der -o public public.der; qtesla verify --raw -p public.pub message");
         s.ok("for file in seed.der seed.pem; do qtesla import --format der -o k $file; done; cmp k.pub public.pub");
-        s.ok("qtesla export --format der k.pub | cmp - public.der; qtesla export --format der k.key | cmp - seed.der");
-        s.ok("qtesla export k.key | cmp - <(tail -c 32 seed.der)");
+        s.ok("qtesla export --format der k.pub | cmp - public.der; qtesla export -o - --format der k.key | cmp - seed.der");
+        s.ok("qtesla export -o - k.key | cmp - <(tail -c 32 seed.der)");
         // The other implementation has verified this one.
         s.ok("qtesla sign --raw --deterministic -k k.key -o - message | cmp - ours.sig");
     }
@@ -41,7 +41,7 @@ fn seed_is_read_with_its_expanded_key_and_never_without_the_seed() {
     let expanded = libcrux_ml_dsa::ml_dsa_65::generate_key_pair(seed).signing_key.as_slice().to_vec();
     let both = |seed: &[u8]| der(0x30, &[der(4, seed), der(4, &expanded)].concat());
     write_form(&s, "both", &both(&seed));
-    s.ok("qtesla import --format der -o k both; qtesla export --format der k.key | cmp - seed.der");
+    s.ok("qtesla import --format der -o k both; qtesla export -o - --format der k.key | cmp - seed.der");
     for (form, cause) in [
         (der(4, &expanded), "only the expanded key"),
         (both(&[0; 32]), "does not match the seed"),
@@ -122,7 +122,7 @@ fn seed_without_its_tag_is_read() {
     let seed = *std::fs::read(s.path("seed.der")).unwrap().last_chunk::<32>().unwrap();
     for form in [der(4, &seed), seed.to_vec()] {
         write_form(&s, "early", &form);
-        s.ok("qtesla import -o k early; qtesla export --format der k.key | cmp - seed.der");
+        s.ok("qtesla import -o k early; qtesla export -o - --format der k.key | cmp - seed.der");
     }
 }
 

@@ -41,7 +41,7 @@ fn variable_that_was_stored_from_a_file_is_the_same_passphrase_as_the_file() {
 #[ignore = "slow; .ci/run runs it"]
 fn variable_of_several_lines_counts_whole_and_opens_what_its_file_locked() {
     let s = Sandbox::empty();
-    s.ok(r"printf 'one\ntwo\n' > pass; qtesla keygen -a p-I --encrypt -o f --passphrase-file pass
+    s.ok(r"printf 'one\ntwo\n' > pass; QTESLA_PASSPHRASE=one qtesla keygen -a p-I -o f
            export QTESLA_PASSPHRASE=$(cat pass); qtesla keygen -a p-I --encrypt -o v
            qtesla pubkey -k f.key; qtesla pubkey -k v.key --passphrase-file pass");
     s.refuses("QTESLA_PASSPHRASE=one qtesla pubkey -k v.key", 3, "wrong passphrase");
@@ -72,23 +72,49 @@ fn key_unlocks_on_any_number_of_threads_and_where_none_can_be_started() {
 }
 
 #[test]
-fn passphrase_that_goes_unused_gets_a_note() {
+fn passphrase_that_is_at_hand_encrypts_a_new_key() {
     let s = Sandbox::new();
-    for command in ["keygen --hybrid -o n", "import -o m <(qtesla export k.key)"] {
-        s.ok(&format!("QTESLA_PASSPHRASE=x qtesla {command}")).says("the key is not encrypted");
+    let is_encrypted = |command: &str| {
+        let ran = s.ok(&format!("rm -f n.*; {command} -o n > /dev/null; qtesla inspect --json n.key"));
+        (ran.json()[0]["encrypted"] == true, ran.stderr.contains("encrypted with the passphrase in QTESLA_PASSPHRASE"))
+    };
+    for command in ["qtesla keygen", "qtesla import <(qtesla export -o - k.key)"] {
+        assert_eq!(is_encrypted(&format!("QTESLA_PASSPHRASE=x {command}")), (true, true));
+        assert_eq!(is_encrypted(&format!("QTESLA_PASSPHRASE= {command}")), (false, false));
+        assert_eq!(is_encrypted(&format!("QTESLA_PASSPHRASE=x {command} --no-passphrase")), (false, false));
     }
+    assert_eq!(is_encrypted("qtesla keygen --passphrase-file a"), (true, false));
+    s.refuses("qtesla keygen --passphrase-file a --no-passphrase", 2, "--no-passphrase");
 }
 
 #[test]
-fn passphrase_file_without_encrypt_writes_no_unprotected_key() {
-    Sandbox::new().refuses("qtesla keygen -o n --passphrase-file a", 2, "--encrypt");
+fn new_passphrase_is_the_only_line_of_its_file() {
+    let s = Sandbox::new();
+    for text in ["{\n  \"password\": \"x\"\n}\n", "---\r\n\r\npassword: x", "one\rtwo"] {
+        s.write("pass", text);
+        for command in ["keygen --passphrase-file pass", "passwd -k k.key --new-passphrase-file pass"] {
+            s.refuses(&format!("qtesla {command}"), 3, "several lines").never_shows("password");
+        }
+    }
+    s.ok(r"printf 'one\r\n \r\n\n' > pass; qtesla passwd -k k.key --new-passphrase-file pass");
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn passphrase_opens_its_key_in_either_unicode_form() {
+    let s = Sandbox::empty();
+    for (set, typed) in [("caf\u{e9}", "cafe\u{301}"), ("cafe\u{301}", "caf\u{e9}")] {
+        s.write_locked_key("e.key", set);
+        s.ok(&format!("QTESLA_PASSPHRASE={typed} qtesla pubkey -k e.key"));
+        s.refuses("QTESLA_PASSPHRASE=cafe qtesla pubkey -k e.key", 3, "wrong passphrase");
+    }
 }
 
 #[test]
 #[ignore = "slow; .ci/run runs it"]
 fn missing_secrets_name_their_variables() {
     let s = Sandbox::new();
-    s.ok("QTESLA_PASSPHRASE=x qtesla keygen --encrypt -o e; qtesla inspect e.key");
+    s.ok("QTESLA_PASSPHRASE=x qtesla keygen -a p-III --encrypt -o e; qtesla inspect e.key");
     s.refuses("echo x | qtesla sign -k e.key a", 3, "QTESLA_PASSPHRASE");
     s.refuses("qtesla keygen --encrypt -o f", 3, "QTESLA_PASSPHRASE");
     s.refuses("QTESLA_SECRET_KEY= qtesla sign a", 2, "QTESLA_SECRET_KEY is set but empty");

@@ -31,13 +31,39 @@ fn passwd_keeps_the_owner_whether_root_or_that_user_runs_it() {
 }
 
 #[test]
-#[ignore = "slow; .ci/run runs it"]
-fn second_name_of_a_secret_gets_a_warning() {
+fn secret_with_a_second_name_is_refused() {
     let s = Sandbox::new();
-    s.ok("ln k.key copy; qtesla passwd -k k.key --new-passphrase-file a").says("hard link");
-    s.ok("qtesla passwd -k k.key --passphrase-file a --remove").never_shows("warning");
-    s.ok("qtesla kex offer --state state -o A; qtesla kex accept -o B A; ln state again");
-    s.ok("qtesla kex finish --state state B").says("hard link");
+    s.ok("ln k.key copy; qtesla kex offer --state state -o A; qtesla kex accept -o B A; ln state again");
+    s.refuses("qtesla passwd -k k.key --new-passphrase-file a", 3, "another hard link");
+    s.refuses("qtesla kex finish --state state B", 3, "another hard link").prints("");
+}
+
+#[test]
+fn file_with_another_secret_is_not_rewritten() {
+    let s = Sandbox::new();
+    for other in [
+        "qtesla export --format pem -o - k.key",
+        "qtesla export --format pem -o - k.key | sed 's/^/# /'",
+        "qtesla export --format hex -o - k.key",
+        "qtesla export --format der -o - k.key",
+        "qtesla export -o - k.key | head -c 32 | base64",
+        "sed 's/^/# /' k.key",
+    ] {
+        s.ok(&format!("(cat k.key; {other}) > after; ({other}; echo; cat k.key) > before"));
+        for file in ["after", "before"] {
+            s.refuses(&format!("qtesla passwd -k {file} --new-passphrase-file a"), 3, "the file also contains");
+        }
+    }
+    s.ok(&format!("(echo '# {}'; cat k.key k.pub) > both; qtesla passwd -k both --remove", s.fingerprint("k.pub")));
+}
+
+#[test]
+fn key_without_its_passphrase_is_for_its_owner_alone() {
+    let s = Sandbox::new();
+    for (before, after) in [("666", "600"), ("640", "600"), ("444", "400")] {
+        s.ok(&format!("chmod {before} k.key; qtesla passwd -k k.key --remove; find k.key -perm {after}"))
+            .prints("k.key\n");
+    }
 }
 
 #[test]

@@ -54,3 +54,30 @@ fn secret_key_comes_from_the_environment_or_a_pipe() {
     s.ok("QTESLA_SECRET_KEY=junk qtesla sign -k k.key a");
     s.refuses("cat k.key | qtesla sign -k - a -", 2, "only once");
 }
+
+#[test]
+fn bare_digits_of_a_key_are_never_shown() {
+    let s = Sandbox::empty();
+    s.ok("qtesla keygen -a ML-DSA-65 -o k");
+    for form in
+        ["--format hex k.key", "k.key | base64", "k.key | base64 | tr +/ -_", "--format der k.key | base64 -w 64"]
+    {
+        let digits = s.ok(&format!("qtesla export -o - {form} | tee digits")).stdout;
+        for command in ["import -a ML-DSA-65 -o n", "pubkey -k", "export", "passwd -k"] {
+            for argument in ["\"$(cat digits)\"", "$(cat digits)"] {
+                let ran = s.refuses(&format!("qtesla {command} {argument}"), 2, "");
+                assert!(digits.lines().all(|line| !ran.stderr.contains(&line[..6])), "{ran:?}");
+            }
+        }
+    }
+    // A file may be named for its digest, and a missing one is still named if its folder exists.
+    s.ok("name=$(sha256sum k.key | cut -c 1-64); cp k.key $name; qtesla pubkey -k $name; mkdir keys");
+    s.refuses(&format!("qtesla pubkey -k keys/{}", "a".repeat(60)), 3, "keys/aaa");
+}
+
+#[test]
+fn sign_advises_against_an_unencrypted_key_that_others_can_read() {
+    let s = Sandbox::new();
+    s.ok("qtesla sign -k k.key a; chmod 644 k.key; qtesla sign -q -k k.key a").says_nothing();
+    s.ok("qtesla sign -k k.key a").says("chmod 600 k.key");
+}

@@ -40,7 +40,7 @@ fn link_to_a_manifest_that_is_nobody_elses_stays() {
 fn manifest_and_signature_cannot_share_a_place() {
     let s = Sandbox::with_folder();
     for place in ["new", "dist.manifest"] {
-        s.refuses(&format!("qtesla sign -k k.key --manifest {place} -o ./{place} dist"), 3, "would be lost");
+        s.refuses(&format!("qtesla sign -k k.key --manifest {place} -o ./{place} dist"), 2, "the same file");
     }
 }
 

@@ -86,7 +86,7 @@ fn one_key_never_counts_twice() {
     s.refuses("qtesla verify -p twice.pub -p k.pub -s twice.qsig --threshold 2 a", 1, "only 1 of the 2");
 
     // The same lattice key under another algorithm's name.
-    s.ok("qtesla export k.key | qtesla import -a p-III-929 -o alias -; qtesla sign -k alias.key --append a");
+    s.ok("qtesla export -o - k.key | qtesla import -a p-III-929 -o alias -; qtesla sign -k alias.key --append a");
     s.ok("qtesla verify -p alias.pub a; qtesla verify -p k.pub a");
     s.refuses("qtesla verify -p k.pub -p alias.pub --threshold 2 a", 1, "only 1 of the 2");
 }

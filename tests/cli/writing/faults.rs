@@ -39,7 +39,7 @@ fn inject_everywhere(
 }
 
 /// A hybrid, since the note that others get may be lost without harm.
-const KEYGEN: [&str; 2] = ["rm -f n.key n.pub", "qtesla keygen --hybrid -o n"];
+const KEYGEN: [&str; 2] = ["rm -f n.key n.pub .qtesla-*", "qtesla keygen --hybrid -o n"];
 const APPEND: [&str; 2] = ["cp old.qsig a.qsig", "qtesla sign -k other.key --append a"];
 const PASSWD: [&str; 2] = ["cp k.key p.key", "qtesla passwd -k p.key --new-passphrase-file a"];
 
@@ -58,9 +58,12 @@ fn kill_at_any_system_call_leaves_the_old_file_or_the_new_one() {
     kill(KEYGEN, "if [ -e n.key ]; then qtesla pubkey -k n.key -o n.pub; else test ! -e n.pub; fi");
     kill(APPEND, "cmp a.qsig old.qsig || qtesla verify -p k.pub -p other.pub --threshold 2 a");
     kill(["rm -f b.qsig", "qtesla sign -k k.key b"], "test ! -e b.qsig || qtesla verify -p k.pub b");
-    kill(PASSWD, "qtesla pubkey -k p.key --passphrase-file a | cmp - k.pub");
     // What a kill leaves of a secret under a temporary name is as private as the key.
-    s.ok("grep -l SECRET .qtesla-*.tmp | xargs stat -c %a | sort -u").prints("600\n");
+    kill(
+        PASSWD,
+        "qtesla pubkey -k p.key --passphrase-file a | cmp - k.pub; find . -name '.qtesla-*.tmp' -printf '%m\n' >> modes",
+    );
+    s.ok("sort -u modes").prints("600\n");
 }
 
 #[test]
@@ -165,25 +168,16 @@ fn file_that_changes_while_it_is_read_is_status_3() {
 #[test]
 #[ignore = "reads gibibytes; .ci/run runs it"]
 fn extended_attribute_that_is_set_while_a_file_is_read_is_no_change() {
-    use xattr::FileExt;
+    use rustix::fs::{XattrFlags, fsetxattr, setxattr};
     let s = Sandbox::new();
-    if xattr::set(s.path("a"), "user.probe", b"").is_err() {
+    if setxattr(s.path("a"), "user.probe", b"", XattrFlags::empty()).is_err() {
         return writeln!(std::io::stderr(), "NOT RUN: this file system has no extended attributes").unwrap();
     }
     s.ok("mkdir folder; touch huge; ln huge folder");
     for command in ["sign -k k.key", "verify -p k.pub", "sign --raw -k k.key", "sign -k k.key folder"] {
-        let set = |file: &File| file.set_xattr("user.seen", command.as_bytes()).unwrap();
+        let set = |file: &File| fsetxattr(file, "user.seen", command.as_bytes(), XattrFlags::empty()).unwrap();
         assert_eq!(while_reading(&s, command, 1 << 28, &set).0, Some(0), "{command}");
     }
-}
-
-#[test]
-fn wait_for_a_lock_is_announced_and_a_signal_ends_it_unless_it_is_ignored() {
-    let s = Sandbox::new();
-    let waiting = "exec 9< a.qsig; flock 9; qtesla sign -k k.key a 2> log 9<&- &
-                   timeout 20 sh -c 'until grep -q \"waiting .* a.qsig\" log; do sleep 0.01; done'";
-    s.run(&format!("{waiting}; kill $!; wait $!")).exits(143);
-    s.ok(&format!("rm log; trap '' HUP; {waiting}; kill -HUP $!; sleep 0.1; flock -u 9; wait $!"));
 }
 
 #[test]

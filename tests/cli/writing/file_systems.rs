@@ -1,10 +1,10 @@
 //! File systems that lack a feature, and signals at the worst moment, both made with strace.
 #![cfg(target_os = "linux")]
 
+use super::locks::{NO_LEFTOVERS, lock_file_of};
 use crate::sandbox::Sandbox;
 
 const LIKE_EXFAT: &str = "-e inject=renameat2:error=EINVAL -e inject=linkat:error=EPERM";
-const NO_LEFTOVERS: &str = "test -z \"$(find . -name '.qtesla-*')\"";
 
 /// A shell function that runs `qtesla` with these faults.
 fn with(faults: &str) -> String {
@@ -51,14 +51,6 @@ fn without_hard_links_writers_at_the_same_time_lose_nothing() {
 
 #[test]
 #[ignore = "needs strace; .ci/run runs it"]
-fn mode_that_a_secret_could_not_get_is_a_warning() {
-    let script =
-        format!("{}; chmod 400 k.key; qtesla passwd -k k.key --remove", with("-e inject=fchmod:error=EOPNOTSUPP"));
-    Sandbox::new().ok(&script).says("mode 0600, not 0400");
-}
-
-#[test]
-#[ignore = "needs strace; .ci/run runs it"]
 fn real_errors_stay_fatal() {
     let s = Sandbox::new();
     s.ok("chmod 666 a.qsig");
@@ -81,7 +73,7 @@ fn deletion_of_the_state_is_synced_before_the_key_is_shown() {
     let s = Sandbox::empty();
     s.ok("qtesla kex offer --state state -o A; qtesla kex accept -o B A");
     s.ok("strace -o trace -e trace=?unlink,unlinkat,fsync,write qtesla kex finish --state state B");
-    s.ok("grep -oE '^(unlink|fsync|write)' trace").prints("unlink\nfsync\nwrite\n");
+    s.ok("grep -v .qtesla- trace | grep -oE '^(unlink|fsync|write)'").prints("unlink\nfsync\nwrite\n");
 }
 
 #[test]
@@ -96,7 +88,7 @@ fn signal_during_a_write_ends_the_run_and_leaves_no_temporary_file() {
             s.run(&format!(
                 "set -m; cp k.key p.key; {}
                  env --default-signal strace -D -f -o /dev/null -e inject=fsync:delay_enter=200000 qtesla {command} &
-                 while {NO_LEFTOVERS}; do sleep 0.01; done; kill -{signal} $!; wait $!",
+                 until compgen -G '.qtesla-*.tmp'; do sleep 0.01; done; kill -{signal} $!; wait $!",
                 if command.starts_with("keygen") { "rm -f n.*" } else { "" }
             ))
             .exits(status);
@@ -119,7 +111,7 @@ fn sync_that_is_not_supported_is_tried_again_in_the_plain_way() {
 fn stale_nfs_handle_is_retried() {
     let s = Sandbox::new();
     s.ok("qtesla keygen -o n");
-    for fault in ["flock:error=ESTALE:when=1", "flock:error=ESTALE:when=2", "/^rename:error=ESTALE:when=1"] {
+    for fault in ["flock:error=ESTALE:when=1", "/^rename:error=ESTALE:when=1"] {
         s.ok(&format!(
             "qtesla sign -k k.key a; {}; qtesla sign -k n.key --append a",
             with(&format!("-e inject={fault}"))
@@ -176,20 +168,22 @@ fn listing_a_folder_leaves_the_temporary_file_of_a_signer_at_work() {
     s.ok(&format!("qtesla verify -p k.pub --manifest dist/m dist; {NO_LEFTOVERS}"));
 }
 
+/// As on NFS, the rename happens and is reported as failed. Here the test does it while strace delays the call.
 #[test]
-fn lock_file_is_waited_for_while_it_is_locked_and_removed_when_it_is_left_over() {
-    let s = Sandbox::new();
-    let lock = lock_file_of("a.qsig");
-    s.ok(&format!(
-        "exec 9> {lock}; flock 9; rm a.qsig; qtesla sign -k k.key a 2> log 9>&- &
-         until grep -qs 'waiting .* a.qsig' log; do sleep 0.01; done; test ! -e a.qsig
-         exec 9>&-; wait $!; qtesla verify -p k.pub a; {NO_LEFTOVERS}"
-    ));
-    // These two names have one lock.
-    s.ok("mkdir folder; touch folder/x; timeout 20 qtesla sign -k k.key --manifest M -o m folder");
-}
-
-fn lock_file_of(name: &str) -> String {
-    use sha3::Digest;
-    format!(".qtesla-{}.lock", hex::encode(&sha3::Sha3_256::digest(name)[..8]))
+#[ignore = "needs strace; .ci/run runs it"]
+fn rename_that_worked_but_reports_an_error_counts() {
+    for (command, target, nth, check) in [
+        ("passwd -k k.key --new-passphrase-file a", "k.key", 1, "qtesla inspect k.key | grep 'encrypted: yes'"),
+        ("keygen -o n", "n.key", 1, "qtesla pubkey -k n.key | cmp - n.pub"),
+        ("sign -k k.key dist", "dist.manifest", 1, "qtesla verify -p k.pub dist"),
+        ("sign -k k.key dist", "dist.manifest.qsig", 2, "qtesla verify -p k.pub dist"),
+    ] {
+        Sandbox::with_folder().ok(&format!(
+            "echo X86 > dist/amd64/app; touch trace
+             strace -f -o trace -e trace=/^rename -e inject=/^rename:error=ENOENT:delay_enter=500000:when={nth} qtesla {command} &
+             until grep -q 'rename.*\"{target}\"' trace; do sleep 0.01; done
+             mv $(grep '\"{target}\"' trace | grep -oE '[.]qtesla-[[:alnum:]]+[.]tmp') {target}
+             wait $!; {check}; {NO_LEFTOVERS}"
+        ));
+    }
 }

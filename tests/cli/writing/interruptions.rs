@@ -40,7 +40,7 @@ const JOBS: [Job; 4] = [
         command: "verify -q -p ../k.pub --manifest ../dist.manifest -o out ../dist/app.tgz",
         is_old: "test ! -e out",
         is_new: "cmp out ../dist/app.tgz",
-        is_safe: "for file in out .qtesla-*; do test ! -e $file || cmp $file ../dist/app.tgz || exit 1; done",
+        is_safe: "for file in out .qtesla-*.tmp; do test ! -e $file || cmp $file ../dist/app.tgz || exit 1; done",
     },
 ];
 

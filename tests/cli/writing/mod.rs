@@ -3,4 +3,6 @@
 mod faults;
 mod file_systems;
 mod interruptions;
+mod locks;
 mod overwriting;
+mod permissions;

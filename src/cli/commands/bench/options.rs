@@ -10,6 +10,8 @@ use super::inputs::Inputs;
 use super::results::distinct;
 use super::sets::{Set, Sets};
 use super::side_file::{PLOT, SAMPLES};
+use crate::cli::disk::outputs;
+use crate::cli::disk::paths::place;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::terminal::print;
 use crate::encoding::text::Shown;
@@ -141,9 +143,10 @@ impl Bench {
             )
             .with_hint("choose another set with -a"));
         }
-        if self.plot.is_some() && self.plot == self.samples {
-            return Err(Failure::usage("--plot and --samples name the same file"));
-        }
+        let mut all = vec![("the results", place("-"))];
+        all.extend(self.plot.iter().map(|path| ("the plot", place(path))));
+        all.extend(self.samples.iter().map(|path| ("the samples", place(path))));
+        outputs::check_differ(&all)?;
         if let Some(path) = &self.samples {
             SAMPLES.check(path)?;
         }

@@ -3,51 +3,37 @@
 use std::path::Path;
 
 use super::{csv, plot};
+use crate::Error;
 use crate::cli::disk::paths::{NO_INPUTS, place, writer};
-use crate::cli::failure::{About, Failure, Outcome};
-use crate::files::disk::{Limit, Output};
+use crate::cli::failure::Outcome;
+use crate::files::disk::Output;
+use crate::files::format::holds_key_or_signature;
 
 pub struct SideFile {
-    option: &'static str,
     start: &'static str,
     refusal: &'static str,
 }
 
-pub const PLOT: SideFile = SideFile {
-    option: "--plot",
-    start: plot::START,
-    refusal: "the file is not an earlier plot, and would be lost; remove it, or choose another path",
-};
+pub const PLOT: SideFile =
+    SideFile { start: plot::START, refusal: "the file is not an earlier plot, and would be lost" };
 
-pub const SAMPLES: SideFile = SideFile {
-    option: "--samples",
-    start: csv::SAMPLES_HEADER,
-    refusal: "the file does not contain earlier samples, and would be lost; remove it, or choose another path",
-};
+pub const SAMPLES: SideFile =
+    SideFile { start: csv::SAMPLES_HEADER, refusal: "the file does not contain earlier samples, and would be lost" };
 
 impl SideFile {
     /// Fails now, and not after the whole run.
     pub fn check(&self, path: &Path) -> Outcome {
-        if place(path).is_standard_output() {
-            return Err(Failure::usage(format_args!(
-                "the results go to standard output, so {} must name a file",
-                self.option
-            )));
-        }
-        path.with_file_name(".").read_dir().about(path)?;
-        if !path.exists() || place(path).is_stream() {
-            return Ok(());
-        }
-        let old = place(path).read(Limit::new(1 << 24, "a file that bench replaces"))?;
-        self.may_replace(&old).map_err(|refusal| crate::Error::malformed(refusal)).about(path)
+        Ok(writer(NO_INPUTS).check_can_replace(&Output::public(place(path)), &|old| self.may_replace(old))?)
     }
 
     pub fn write(&self, path: &Path, text: &str) -> Outcome {
-        writer(NO_INPUTS).replace(&Output::public(place(path)), text.as_bytes(), |old| self.may_replace(old))?;
-        Ok(())
+        Ok(writer(NO_INPUTS).replace(&Output::public(place(path)), text.as_bytes(), &|old| self.may_replace(old))?)
     }
 
-    fn may_replace(&self, old: &[u8]) -> Result<(), &'static str> {
-        (old.is_empty() || old.starts_with(self.start.as_bytes())).then_some(()).ok_or(self.refusal)
+    fn may_replace(&self, old: &[u8]) -> crate::Result<()> {
+        if old.is_empty() || (old.starts_with(self.start.as_bytes()) && !holds_key_or_signature(old)) {
+            return Ok(());
+        }
+        Err(Error::refused_write(self.refusal).with_hint("remove it, or choose another path"))
     }
 }

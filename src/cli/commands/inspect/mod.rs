@@ -80,6 +80,7 @@ impl Inspect {
         let error = match crate::files::format::inspect(&text) {
             // The names in a manifest could spell a block.
             Ok(blocks) if !is_manifest(&text[..text.len().min(40)]) => {
+                crate::files::format::check_unencrypted_keys(&text).about(path)?;
                 blocks.iter().for_each(|block| self.show(path, block, tally));
                 return Ok(());
             }

@@ -9,7 +9,8 @@ use crate::MessageStream;
 use crate::cli::context::Context;
 use crate::cli::disk::operands::Operand;
 use crate::cli::disk::{paths, trust};
-use crate::cli::failure::Outcome;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::secrets::key_format::PLAIN_KEY_HINT;
 use crate::cli::secrets::vault;
 use crate::cli::terminal::{progress, warnings};
 use crate::files::disk::Place;
@@ -49,14 +50,15 @@ impl Plan {
         }
         let required = (!key_sets.is_empty()).then_some(Required { key_sets, takes_comment: !self.has_comment });
         let key = match &self.key {
-            Key::Secret(key, randomness) => FileSigner::new(&key.load(context)?, *randomness),
+            Key::Secret(key, randomness) => FileSigner::new(&key.load_with_advice(context, !self.quiet)?, *randomness),
             Key::InVault { public_key, command } => vault::signer(public_key, command.clone())?,
         };
         if !self.quiet {
             warnings::on_using(key.algorithm());
         }
         if self.is_raw {
-            MessageStream::new(key.algorithm())?;
+            let hint = key.algorithm().is_hybrid().then_some(PLAIN_KEY_HINT);
+            MessageStream::new(key.algorithm()).map_err(|error| Failure::from(error).with_hint_if_any(hint))?;
         }
         Ok(Keys { own: key, others, required })
     }

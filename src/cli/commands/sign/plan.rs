@@ -8,6 +8,7 @@ use super::options::Sign;
 use crate::Randomness;
 use crate::cli::context::Context;
 use crate::cli::disk::operands::{self, Found, Operand};
+use crate::cli::disk::outputs;
 use crate::cli::disk::paths::{self, place};
 use crate::cli::disk::selection::Selection;
 use crate::cli::failure::{Failure, Outcome};
@@ -78,13 +79,7 @@ impl Sign {
             return Err(Failure::usage("--signer is empty")
                 .with_hint("if it comes from a variable, check that this job receives it"));
         }
-        let prints_signature = match &self.output {
-            Some(output) => paths::takes_standard_output(&place(output)),
-            None => self.files.iter().any(|file| place(file).is_standard_stream()),
-        };
-        if self.json && prints_signature {
-            return Err(Failure::usage("--json and the signature cannot both go to standard output"));
-        }
+        operands.iter().try_for_each(|operand| self.check_outputs_differ(operand))?;
         if let Some(option) = self.selection.option_given().filter(|_| !operands.iter().any(|it| it.means_folder)) {
             return Err(operands::needs_folder(option, operands));
         }
@@ -95,6 +90,23 @@ impl Sign {
             }
             manifest => operands::check_folders(operands, manifest.is_some(), self.raw),
         }
+    }
+
+    fn check_outputs_differ(&self, operand: &Operand) -> Outcome {
+        let usual_manifest = || Companion::Manifest.of(operand.path()).filter(|_| operand.means_folder);
+        let manifest = self.manifest.as_ref().map(place).or_else(usual_manifest);
+        let companion = if self.raw { Companion::RawSignature } else { Companion::Signature };
+        let signature = match (&self.output, manifest.as_ref().unwrap_or(&operand.place)) {
+            (Some(output), _) => Some(place(output)),
+            (None, signed) if signed.is_standard_stream() => Some(Place::standard_stream()),
+            (None, signed) => companion.of(signed.path()),
+        };
+        let all = [
+            ("--json", self.json.then(Place::standard_stream)),
+            ("the manifest", manifest),
+            ("the signature", signature),
+        ];
+        outputs::check_differ(&Vec::from_iter(all.into_iter().filter_map(|(name, place)| Some((name, place?)))))
     }
 
     fn claims(&self) -> Outcome<Claims> {

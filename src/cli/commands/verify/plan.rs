@@ -7,6 +7,7 @@ use super::report::Style;
 use super::trust::Trust;
 use crate::cli::disk::file_kind::FileKind;
 use crate::cli::disk::operands::{self, Operand};
+use crate::cli::disk::outputs;
 use crate::cli::disk::paths::{self, place};
 use crate::cli::disk::selection::Selection;
 use crate::cli::failure::{Failure, Outcome, Status};
@@ -92,7 +93,7 @@ impl Verify {
         let stdout_is_taken = self.output.as_ref().is_some_and(|output| paths::takes_standard_output(&place(output)));
         let operands = Operand::all_of(&self.files);
         let job = self.job(operands.clone());
-        self.check_usage(&operands, &job, stdout_is_taken)?;
+        self.check_usage(&operands, &job)?;
 
         let trust = match Trust::of(&self) {
             Err(failure) if failure.status() == Status::Usage => return Err(failure),
@@ -154,7 +155,7 @@ impl Verify {
         signed.chain(&self.signature).chain(&self.public_key).chain(&self.revoked).chain(&self.policy)
     }
 
-    fn check_usage(&self, operands: &[Operand], job: &Job, stdout_is_taken: bool) -> Outcome {
+    fn check_usage(&self, operands: &[Operand], job: &Job) -> Outcome {
         paths::check_stdin_is_read_once(self.inputs())?;
         let list = self.checksums.as_ref().or(self.manifest.as_ref());
         let signed = list.map_or(&self.files[..], std::slice::from_ref);
@@ -171,8 +172,8 @@ impl Verify {
         if self.replace && self.output.as_ref().is_some_and(|output| place(output).is_standard_stream()) {
             return Err(Failure::usage("--replace needs -o to name a file, not standard output"));
         }
-        if self.json && stdout_is_taken {
-            return Err(Failure::usage("--json and -o cannot both write to standard output"));
+        if let Some(copy) = self.output.as_ref().filter(|_| self.json) {
+            outputs::check_differ(&[("--json", Place::standard_stream()), ("the copy", place(copy))])?;
         }
         if self.checksums.is_some() {
             let misplaced = self.ignore_missing && !self.files.is_empty();

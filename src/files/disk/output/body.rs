@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use super::access::{self, Access};
 use super::support;
 use crate::error::{Cause, InFile};
 use crate::files::disk::Input;
@@ -13,13 +14,18 @@ use crate::{Error, Result};
 /// A file without a name. On Unix, not even a kill leaves it behind.
 pub(crate) struct Spool {
     file: File,
+    /// The mode of a new file with this content.
+    mode: u32,
     /// Which errors are about.
     folder: PathBuf,
 }
 
 impl Spool {
-    pub(super) fn within(folder: PathBuf) -> Result<Self> {
-        Ok(Self { file: tempfile::tempfile_in(&folder).map_err(Error::unwritable).in_file(&folder)?, folder })
+    /// A spool for a copy of `source`.
+    pub(super) fn within(folder: PathBuf, source: &Input) -> Result<Self> {
+        let source = source.regular_file().map(|(file, _)| file);
+        let (file, mode) = access::unnamed_copy_of(source, &folder).map_err(Error::unwritable).in_file(&folder)?;
+        Ok(Self { file, mode, folder })
     }
 
     /// Threads may put pieces at the same time.
@@ -46,6 +52,22 @@ impl Spool {
         support::sync(&self.file)
     }
 
+    /// Gives it this name, which spares copying it. Only Linux can, on most file systems.
+    #[cfg(target_os = "linux")]
+    pub(super) fn link_as(&self, path: &Path, access: &Access) -> io::Result<Option<&File>> {
+        use std::os::fd::AsRawFd;
+
+        use rustix::fs::{AtFlags, CWD, linkat};
+        access.apply(&self.file, path)?;
+        let source = format!("/proc/self/fd/{}", self.file.as_raw_fd());
+        Ok(linkat(CWD, source, CWD, path, AtFlags::SYMLINK_FOLLOW).ok().map(|()| &self.file))
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub(super) fn link_as(&self, _: &Path, _: &Access) -> io::Result<Option<&File>> {
+        Ok(None)
+    }
+
     fn rewound(&self) -> io::Result<&File> {
         (&self.file).rewind().map(|()| &self.file)
     }
@@ -66,20 +88,9 @@ impl Body<'_> {
         out.flush()
     }
 
-    /// Gives a spool this name, which spares copying it. Only Linux can, on most file systems.
-    #[cfg(target_os = "linux")]
-    pub(super) fn link_as(&self, path: &Path) -> Option<File> {
-        use std::os::fd::AsRawFd;
-
-        use rustix::fs::{AtFlags, CWD, linkat};
-        let Self::Spool(Spool { file, .. }) = self else { return None };
-        let (source, handle) = (format!("/proc/self/fd/{}", file.as_raw_fd()), file.try_clone().ok()?);
-        linkat(CWD, source, CWD, path, AtFlags::SYMLINK_FOLLOW).ok().map(|()| handle)
-    }
-
-    #[cfg(not(target_os = "linux"))]
-    pub(super) fn link_as(&self, _: &Path) -> Option<File> {
-        None
+    /// The mode of a new public file with this content.
+    pub(super) fn usual_mode(&self) -> u32 {
+        if let Self::Spool(spool) = self { spool.mode } else { access::OPEN_MODE }
     }
 
     pub(super) fn is_content_of(&self, present: &mut Input) -> io::Result<bool> {

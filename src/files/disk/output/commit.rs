@@ -1,8 +1,9 @@
 //! Writes that happen together, or not at all.
 
 use std::io::{self, ErrorKind};
+use std::mem::take;
 
-use super::lock::{self, Lock};
+use super::lock::{self, Locks};
 use super::slot::{Intent, Slot};
 use super::step::{Outcome, Step};
 use super::{Body, Output, Writer};
@@ -10,8 +11,8 @@ use crate::error::Cause;
 use crate::files::warning::Warnings;
 use crate::{Error, Result};
 
-/// A transaction starts again if another process made one of its files first, if writing was
-/// paused, or if an NFS client had an outdated handle.
+/// A transaction starts again if another process made one of its files first, if it had to give up a lock
+/// for a moment, or if an NFS client had an outdated handle.
 const MOST_TRIES: usize = 100;
 
 /// Locked places and their new contents. Nothing is written unless it is committed.
@@ -19,8 +20,7 @@ pub(crate) struct Transaction<'a> {
     writer: &'a Writer,
     /// One without a body is only kept as it is.
     writes: Vec<(Slot<'a>, Option<Body<'a>>)>,
-    locks: Vec<Lock>,
-    is_first_try: bool,
+    locks: Locks,
     streams: Streams,
     pub(crate) warnings: Warnings,
 }
@@ -41,12 +41,17 @@ impl Writer {
         &'a self,
         mut prepare: impl FnMut(&mut Transaction<'a>) -> Result<()>,
     ) -> Result<Warnings> {
-        let mut streams = Streams::AfterFiles;
+        let (mut streams, mut locks) = (Streams::AfterFiles, Locks::default());
         for tries in 1..=MOST_TRIES {
-            let (writes, locks, warnings) = Default::default();
-            let mut transaction =
-                Transaction { writer: self, writes, locks, is_first_try: tries == 1, streams, warnings };
-            match prepare(&mut transaction) {
+            let (writes, warnings) = Default::default();
+            let mut transaction = Transaction { writer: self, writes, locks: take(&mut locks), streams, warnings };
+            let prepared = prepare(&mut transaction);
+            if take(&mut transaction.locks.were_released) {
+                // It now has all of them, so the next try will not wait.
+                locks = transaction.locks;
+                continue;
+            }
+            match prepared {
                 Err(error) if is_stale_handle(&error) && tries < MOST_TRIES => continue,
                 prepared => prepared?,
             }
@@ -70,11 +75,12 @@ fn is_stale_handle(error: &Error) -> bool {
 impl<'a> Transaction<'a> {
     /// Locks the place of `output`, in order to write there.
     pub(crate) fn claim(&mut self, output: &'a Output) -> Result<Slot<'a>> {
-        self.claim_to(Intent::Replace, output)
+        self.claim_to(Intent::Write, output)
     }
 
     fn claim_to(&mut self, intent: Intent, output: &'a Output) -> Result<Slot<'a>> {
-        if self.writes.iter().any(|(slot, _)| slot.is_place_of(output)) {
+        if self.writes.iter().any(|(slot, _)| slot.file().is_some() && slot.output.place.is_same_output(&output.place))
+        {
             return Err(output.failure(
                 Error::refused_write("two outputs have this path, so one of them would be lost")
                     .with_hint("give each its own path")
@@ -88,14 +94,17 @@ impl<'a> Transaction<'a> {
         self.push(slot, Some(body));
     }
 
-    /// Writes over nothing but an empty file or the same bytes.
-    pub(super) fn write_new(&mut self, output: &'a Output, body: Body<'a>) -> Result<()> {
-        let mut slot = self.claim_to(if self.is_first_try { Intent::Create } else { Intent::Replace }, output)?;
-        if slot.present.is_some() && !slot.holds(&body)? {
+    /// Locks a place that holds nothing but an empty file or the same bytes.
+    pub(super) fn claim_for(&mut self, output: &'a Output, body: &Body) -> Result<Slot<'a>> {
+        let mut slot = self.claim(output)?;
+        if slot.present.is_some() && !slot.holds(body)? {
             return Err(output.already_exists());
         }
-        self.write(slot, body);
-        Ok(())
+        Ok(slot)
+    }
+
+    pub(super) fn write_new(&mut self, output: &'a Output, body: Body<'a>) -> Result<()> {
+        self.claim_for(output, &body).map(|slot| self.write(slot, body))
     }
 
     /// Whether `output` holds `bytes`. It stays as it is until the commit is over.
@@ -141,14 +150,13 @@ impl<'a> Transaction<'a> {
             undo(&mut steps, Some(&failure))?;
             return Err(failure);
         }
-        steps.iter().for_each(|step| step.warn(&mut self.warnings));
         Ok(true)
     }
 
     /// Writes all of `files` or none. It gives `None` if the transaction must start again.
-    fn rename_into_place<'s>(&self, files: &[(&'s Slot, &Body)]) -> Result<Option<Vec<Step<'s>>>> {
+    fn rename_into_place<'s>(&self, files: &[(&'s Slot, &'s Body)]) -> Result<Option<Vec<Step<'s>>>> {
         let _not_paused = lock::delay_pausing();
-        if !self.locks.iter().all(Lock::is_held) {
+        if !self.locks.are_held() {
             return Ok(None);
         }
         let mut steps = stage(files)?;
@@ -171,7 +179,7 @@ impl<'a> Transaction<'a> {
     }
 }
 
-fn stage<'s>(files: &[(&'s Slot, &Body)]) -> Result<Vec<Step<'s>>> {
+fn stage<'s>(files: &[(&'s Slot, &'s Body)]) -> Result<Vec<Step<'s>>> {
     let mut steps = Vec::new();
     for (position, &(slot, body)) in files.iter().enumerate() {
         let needs_backup = position + 1 < files.len();

@@ -3,16 +3,19 @@
 //! The lock is a second file beside the output, which exists only while someone writes. The output
 //! itself cannot be the lock, because Windows and SMB refuse to replace a file that is open.
 
+use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, Weak};
 use std::time::Duration;
 
-use super::lock_file::{Attempt, LockFile};
+use super::lock_file::{Attempt, Attempts, LockFile};
 use super::names;
 use crate::Error;
+use crate::encoding::text::Shown;
 use crate::error::Cause;
 use crate::files::disk::FileId;
+use crate::files::disk::paths::folder_of;
 
 const PAUSE: Duration = Duration::from_millis(10);
 /// How often a lock file may be on its way out before we take it for broken.
@@ -43,60 +46,91 @@ pub(super) fn delay_pausing() -> impl Sized {
     WRITING.read().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// The locks of one transaction.
+///
+/// All writers rank locks in the same order, and none waits for a lock while it holds a later one. So no two
+/// wait for each other.
+#[derive(Default)]
+pub(super) struct Locks {
+    /// In that order.
+    all: Vec<Lock>,
+    /// Whether some were given up for a moment, so that what was read under them may be outdated.
+    pub(super) were_released: bool,
+}
+
+impl Locks {
+    /// Waits for the lock of `target`, and calls `announce` with each file that it has to wait for.
+    pub(super) fn take(&mut self, target: &Path, announce: &dyn Fn(&Path)) -> io::Result<()> {
+        let rank = Rank::of(target);
+        let Err(position) = self.all.binary_search_by(|lock| lock.rank.cmp(&rank)) else { return Ok(()) };
+        if position < self.all.len()
+            && let Attempt::Taken(lock) = Lock::attempt(target, &mut Attempts::on(names::lock_file_of(target)))?
+        {
+            self.all.insert(position, lock);
+            return Ok(());
+        }
+        let later = Vec::from_iter(self.all.drain(position..).map(|lock| lock.target.clone()));
+        self.were_released |= !later.is_empty();
+        for target in [target.into()].into_iter().chain(later) {
+            self.all.push(Lock::wait_for(&target, announce)?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn are_held(&self) -> bool {
+        self.all.iter().all(|lock| lock.file.strong_count() > 0)
+    }
+}
+
+/// A lock file's name and folder, however its path is spelled.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank(Option<OsString>, Option<FileId>);
+
+impl Rank {
+    fn of(target: &Path) -> Self {
+        Self(names::lock_file_of(target).file_name().map(Into::into), FileId::of(folder_of(target)))
+    }
+}
+
 /// The right to replace one file. It ends when it is dropped, or when writing is paused.
-pub(super) struct Lock {
+struct Lock {
     file: Weak<LockFile>,
-    path: PathBuf,
+    target: PathBuf,
+    rank: Rank,
 }
 
 impl Lock {
-    /// Waits for the lock of `target`.
-    pub(super) fn take(target: &Path, waiter: &mut Waiter) -> io::Result<Self> {
-        let (path, mut setbacks) = (names::lock_file_of(target), 0);
+    fn wait_for(target: &Path, announce: &dyn Fn(&Path)) -> io::Result<Self> {
+        let (mut attempts, mut setbacks, mut is_announced) = (Attempts::on(names::lock_file_of(target)), 0, false);
         loop {
-            match Self::attempt(&path)? {
+            match Self::attempt(target, &mut attempts)? {
                 Attempt::Taken(lock) => return Ok(lock),
                 Attempt::Busy => {
                     setbacks = 0;
-                    waiter.wait();
+                    if !std::mem::replace(&mut is_announced, true) {
+                        announce(target);
+                    }
                 }
-                Attempt::Setback(cause) if setbacks == MOST_SETBACKS => return Err(unusable(&path, cause)),
-                Attempt::Setback(_) => {
-                    setbacks += 1;
-                    std::thread::sleep(PAUSE);
-                }
+                Attempt::Setback(_) if setbacks < MOST_SETBACKS => setbacks += 1,
+                Attempt::Setback(cause) | Attempt::Stuck(cause) => return Err(unusable(target, cause)),
             }
+            std::thread::sleep(PAUSE);
         }
     }
 
-    /// The lock of `target`, if it is free right now.
-    pub(super) fn take_if_free(target: &Path) -> Option<Self> {
-        if let Ok(Attempt::Taken(lock)) = Self::attempt(&names::lock_file_of(target)) { Some(lock) } else { None }
-    }
-
-    fn attempt(path: &Path) -> io::Result<Attempt<Self>> {
+    fn attempt(target: &Path, attempts: &mut Attempts) -> io::Result<Attempt<Self>> {
         let _not_paused = delay_pausing();
-        Ok(match LockFile::attempt(path)? {
+        Ok(match attempts.next()? {
             Attempt::Taken(file) => {
                 let file = Arc::new(file);
-                let lock = Self { file: Arc::downgrade(&file), path: path.into() };
+                let lock = Self { file: Arc::downgrade(&file), target: target.into(), rank: Rank::of(target) };
                 held().push(file);
                 Attempt::Taken(lock)
             }
             Attempt::Busy => Attempt::Busy,
             Attempt::Setback(cause) => Attempt::Setback(cause),
+            Attempt::Stuck(cause) => Attempt::Stuck(cause),
         })
-    }
-
-    pub(super) fn is_held(&self) -> bool {
-        self.file.strong_count() > 0
-    }
-
-    /// Names that differ only in letter case share a lock.
-    pub(super) fn covers(&self, target: &Path) -> bool {
-        let other = names::lock_file_of(target);
-        let folder = |path: &Path| FileId::of(crate::files::disk::paths::folder_of(path));
-        other.file_name() == self.path.file_name() && folder(&other) == folder(&self.path)
     }
 }
 
@@ -106,32 +140,9 @@ impl Drop for Lock {
     }
 }
 
-fn unusable(path: &Path, cause: io::Error) -> io::Error {
-    let problem = format!("cannot use the lock file \"{}\" ({cause})", path.display());
+fn unusable(target: &Path, cause: io::Error) -> io::Error {
+    let problem = format!("cannot use the lock file {} ({cause})", Shown(&*names::lock_file_of(target)));
     Error::new(Cause::Unwritable(ErrorKind::ResourceBusy), problem)
         .with_hint("delete it if no other qtesla is running")
         .into()
-}
-
-/// Pauses between attempts, and announces the first pause.
-pub(super) struct Waiter<'a>(pub(super) Option<&'a dyn Fn()>);
-
-impl Waiter<'_> {
-    pub(super) fn wait(&mut self) {
-        if let Some(announce) = self.0.take() {
-            announce();
-        }
-        std::thread::sleep(PAUSE);
-    }
-}
-
-/// Removes the temporary files that a killed writer of `target` left beside it. It does nothing
-/// while another writer is at work, or if one of them may be the only copy of a lost `target`.
-pub(crate) fn remove_leftovers(target: &Path, leftovers: &[PathBuf]) {
-    let Some(_lock) = Lock::take_if_free(target) else { return };
-    if target.exists() {
-        for leftover in leftovers.iter().filter(|path| **path != names::lock_file_of(target)) {
-            let _ = std::fs::remove_file(leftover);
-        }
-    }
 }

@@ -1,8 +1,8 @@
-//! One attempt to get a lock file, in the way that each system allows.
+//! Attempts to get a lock file, in the way that each system allows.
 
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::PathBuf;
 
 pub(super) enum Attempt<T> {
     Taken(T),
@@ -10,93 +10,211 @@ pub(super) enum Attempt<T> {
     Busy,
     /// It failed in a way that normally passes, as while the last holder's file is being deleted.
     Setback(io::Error),
+    /// Waiting longer will not help.
+    #[cfg_attr(windows, allow(dead_code, reason = "the system deletes a killed writer's lock file"))]
+    Stuck(io::Error),
 }
 
 #[cfg(unix)]
-pub(super) use unix::{LockFile, is_locked_by_another};
+pub(super) use unix::{Attempts, LockFile};
 
 #[cfg(unix)]
 mod unix {
     use std::fs::{self, TryLockError};
     use std::io::ErrorKind;
-    use std::os::unix::fs::{FileExt, OpenOptionsExt, PermissionsExt};
-    use std::path::PathBuf;
-    use std::time::Duration;
+    use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+    use std::time::{Duration, Instant};
 
     use super::*;
-    use crate::files::disk::output::support::where_supported;
-    use crate::files::disk::{FileId, Share, paths};
+    use crate::files::disk::output::flock_reach::FlockReach;
+    use crate::files::disk::output::support::is_unsupported;
+    use crate::files::disk::{FileId, paths};
 
-    /// An empty file on which we hold `flock`. The system ends that lock if we are killed, so the
-    /// next writer can tell a leftover from a lock in use.
+    /// On a share, a lock file is opened only once it has stayed the same for this long. Samba 4.17 may
+    /// never answer a request to open a file that is just being deleted. And an NFS mount may not
+    /// notice that another mount on the same computer has deleted a file that it has open.
+    const LONGEST_USUAL_WRITE: Duration = Duration::from_secs(5);
+    /// How long we wait for one lock file whose holder may or may not be alive.
+    const LONGEST_BLIND_WAIT: Duration = Duration::from_secs(10);
+
+    /// Creating this file is the lock. Its holder also takes `flock` on it, which the system ends if the holder
+    /// is killed. So the next writer can tell a leftover, and replace it.
+    ///
+    /// A file that is not empty is never taken for a leftover. A holder marks it so if other writers cannot see
+    /// its `flock`, and also when it deletes the file.
     pub(in super::super) struct LockFile {
         file: File,
         path: PathBuf,
     }
 
-    impl LockFile {
-        pub(in super::super) fn attempt(path: &Path) -> io::Result<Attempt<Self>> {
-            let mut options = File::options();
-            options.read(true).write(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK);
-            // Exclusive creation always asks the server. It also makes an NFS client notice what
-            // others have changed in the folder, so the holder reads the current output.
-            let attempt = match options.clone().create_new(true).open(path) {
-                Ok(file) => {
-                    // Another user may have to wait for it, and NFS locks only what is open for writing.
-                    let _ = file.set_permissions(PermissionsExt::from_mode(0o666));
-                    Self::lock(file, path).inspect_err(|error| {
-                        // Before we could lock it, another writer may have taken it for a leftover and
-                        // replaced it. The name is then that writer's lock, and must stay.
-                        if !is_being_replaced(error, path) {
-                            let _ = fs::remove_file(path);
-                        }
-                    })
-                }
-                Err(error) if error.kind() == ErrorKind::AlreadyExists && must_be_left_alone(path) => Ok(Attempt::Busy),
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => match options.open(path) {
-                    Ok(file) => Self::lock(file, path).map(Self::replace_leftover),
-                    Err(error) if error.kind() == ErrorKind::ResourceBusy => Ok(Attempt::Busy),
-                    Err(error) => Ok(Attempt::Setback(error)),
-                },
-                Err(error) => Err(error),
-            };
-            attempt
-                .or_else(|error| if is_being_replaced(&error, path) { Ok(Attempt::Setback(error)) } else { Err(error) })
+    /// One writer's attempts to get one lock file.
+    pub(in super::super) struct Attempts {
+        path: PathBuf,
+        reach: FlockReach,
+        /// What tells the last file that we saw there from the next, and when we first saw it.
+        seen: Option<((u64, i64, i64), Instant)>,
+    }
+
+    enum Flock {
+        Granted,
+        Denied,
+        Unsupported,
+    }
+
+    impl Attempts {
+        pub(in super::super) fn on(path: PathBuf) -> Self {
+            Self { reach: FlockReach::in_folder(paths::folder_of(&path)), path, seen: None }
         }
 
-        fn lock(file: File, path: &Path) -> io::Result<Attempt<Self>> {
-            // Linux's SMB client keeps a closed file open for a while, unless it has seen this call.
-            // Waiting writers would then keep a deleted lock file alive for ever.
-            let _ = rustix::fs::fcntl_lock(&file, rustix::fs::FlockOperation::NonBlockingUnlock);
-            if !was_granted(file.try_lock())? {
-                return Ok(Attempt::Busy);
+        pub(in super::super) fn next(&mut self) -> io::Result<Attempt<LockFile>> {
+            let attempt = match self.create() {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => self.replace_leftover(),
+                other => other,
+            };
+            attempt
+                .or_else(|error| if self.is_being_replaced(&error) { Ok(Attempt::Setback(error)) } else { Err(error) })
+        }
+
+        /// Exclusive creation always asks the server. It also makes an NFS client notice what
+        /// others have changed in the folder, so the holder reads the current output.
+        fn create(&self) -> io::Result<Attempt<LockFile>> {
+            let file = self.open(true)?;
+            // Another user may have to wait for it, and NFS locks only what is open for writing.
+            let _ = file.set_permissions(PermissionsExt::from_mode(0o666));
+            // Before we can lock it, another writer may take it for a leftover and replace it. The name is
+            // then that writer's lock, and must stay.
+            self.hold(file).inspect_err(|error| {
+                if !self.is_being_replaced(error) {
+                    let _ = fs::remove_file(&self.path);
+                }
+            })
+        }
+
+        fn hold(&self, file: File) -> io::Result<Attempt<LockFile>> {
+            let is_usable = match self.flock(&file)? {
+                Flock::Denied => return Ok(Attempt::Busy),
+                Flock::Granted => is_empty(&file),
+                Flock::Unsupported => mark(&file).map(|()| true)?,
+            };
+            if !is_usable || !FileId::still_names(&self.path, &file) {
+                return Ok(replaced());
             }
-            // Its holder may have deleted it since we opened it. A network client can still have
-            // the old name in its cache, but what it reads under a lock comes from the server.
-            let is_current = matches!(file.read_at(&mut [0], 0), Ok(0)) && FileId::still_names(path, &file);
-            if !is_current {
-                return Ok(Attempt::Setback(io::Error::other("it is not empty")));
-            }
-            Ok(Attempt::Taken(Self { file, path: path.into() }))
+            Ok(Attempt::Taken(LockFile { file, path: self.path.clone() }))
         }
 
         /// Deletes a killed writer's file and makes our own. If we may not delete it, it serves as it is.
-        fn replace_leftover(attempt: Attempt<Self>) -> Attempt<Self> {
-            let Attempt::Taken(mut leftover) = attempt else { return attempt };
-            let path = leftover.path.clone();
-            if leftover.delete() {
-                drop(leftover);
-                return Self::attempt(&path).unwrap_or_else(Attempt::Setback);
+        fn replace_leftover(&mut self) -> io::Result<Attempt<LockFile>> {
+            let age = self.age();
+            match self.reach {
+                FlockReach::OneClient => return Ok(wait_blindly(age)),
+                FlockReach::WholeShare if age < LONGEST_USUAL_WRITE => return Ok(Attempt::Busy),
+                _ => {}
             }
-            Attempt::Taken(leftover)
+            let file = match self.open(false) {
+                Ok(file) => file,
+                Err(error) if error.kind() == ErrorKind::ResourceBusy => return Ok(Attempt::Busy),
+                Err(error) => return Ok(Attempt::Setback(error)),
+            };
+            let is_abandoned = match self.flock(&file)? {
+                Flock::Denied => return Ok(Attempt::Busy),
+                Flock::Granted => is_empty(&file),
+                Flock::Unsupported => false,
+            };
+            if !FileId::still_names(&self.path, &file) {
+                return Ok(replaced());
+            }
+            if !is_abandoned {
+                return Ok(wait_blindly(age));
+            }
+            let mut leftover = LockFile { file, path: self.path.clone() };
+            if !leftover.delete() {
+                return Ok(Attempt::Taken(leftover));
+            }
+            drop(leftover);
+            Ok(self.create().unwrap_or_else(Attempt::Setback))
         }
 
+        fn open(&self, is_new: bool) -> io::Result<File> {
+            let mut options = File::options();
+            options.read(true).write(true).create_new(is_new).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK);
+            options.open(&self.path)
+        }
+
+        fn flock(&self, file: &File) -> io::Result<Flock> {
+            // Linux's SMB client keeps a closed file open for a while, unless it has seen this call.
+            // Waiting writers would then keep a deleted lock file alive for ever.
+            let _ = rustix::fs::fcntl_lock(file, rustix::fs::FlockOperation::NonBlockingUnlock);
+            if self.reach == FlockReach::OneClient {
+                return Ok(Flock::Unsupported);
+            }
+            match file.try_lock() {
+                Ok(()) => Ok(Flock::Granted),
+                Err(TryLockError::WouldBlock) => Ok(Flock::Denied),
+                // SMB reports a conflict in this way.
+                Err(TryLockError::Error(error)) if error.raw_os_error() == Some(libc::EACCES) => Ok(Flock::Denied),
+                Err(TryLockError::Error(error)) if is_unsupported(&error) => Ok(Flock::Unsupported),
+                Err(TryLockError::Error(error)) => Err(error),
+            }
+        }
+
+        /// How long the same file has been there. This goes by our clock alone, since a server's may be off.
+        fn age(&mut self) -> Duration {
+            let found = self.path.symlink_metadata().ok().map(|file| (file.ino(), file.mtime(), file.mtime_nsec()));
+            match self.seen {
+                Some((before, since)) if Some(before) == found => since.elapsed(),
+                _ => {
+                    self.seen = found.map(|found| (found, Instant::now()));
+                    Duration::ZERO
+                }
+            }
+        }
+
+        /// Whether `error` comes from another writer's deleting the lock file.
+        fn is_being_replaced(&self, error: &io::Error) -> bool {
+            match error.kind() {
+                // SMB keeps the name of a deleted file until all who have it open have closed it.
+                ErrorKind::NotFound => paths::folder_of(&self.path).is_dir(),
+                kind => matches!(kind, ErrorKind::StaleNetworkFileHandle | ErrorKind::ResourceBusy),
+            }
+        }
+    }
+
+    fn replaced() -> Attempt<LockFile> {
+        Attempt::Setback(io::Error::other("it keeps being replaced"))
+    }
+
+    fn wait_blindly(age: Duration) -> Attempt<LockFile> {
+        if age < LONGEST_BLIND_WAIT {
+            return Attempt::Busy;
+        }
+        let seconds = LONGEST_BLIND_WAIT.as_secs();
+        Attempt::Stuck(io::Error::other(format!("it has stayed for {seconds} seconds, and its writer may still run")))
+    }
+
+    /// A network client can still have a deleted file's name in its cache, but what it reads under a lock comes
+    /// from the server.
+    fn is_empty(file: &File) -> bool {
+        matches!(file.read_at(&mut [0], 0), Ok(0))
+    }
+
+    fn mark(file: &File) -> io::Result<()> {
+        file.write_all_at(b"x", 0)
+    }
+
+    impl LockFile {
         /// Deletes the file, once, and marks it for those who still have it open.
         fn delete(&mut self) -> bool {
-            let is_deleted = !self.path.as_os_str().is_empty() && fs::remove_file(&self.path).is_ok();
+            if self.path.as_os_str().is_empty() {
+                return false;
+            }
+            // The mark would also show under any other name, as in a snapshot made with `cp -al`.
+            let has_one_name = self.file.metadata().is_ok_and(|file| file.nlink() <= 1);
+            let is_deleted = fs::remove_file(&self.path).is_ok();
             if is_deleted {
                 self.path.clear();
-                let _ = self.file.write_at(b"x", 0);
+                if has_one_name {
+                    let _ = mark(&self.file);
+                }
             }
             is_deleted
         }
@@ -107,46 +225,6 @@ mod unix {
             self.delete();
         }
     }
-
-    /// Whether `error` comes from another writer's deleting the lock file at `path`.
-    fn is_being_replaced(error: &io::Error, path: &Path) -> bool {
-        match error.kind() {
-            // SMB keeps the name of a deleted file until all who have it open have closed it.
-            ErrorKind::NotFound => paths::folder_of(path).is_dir(),
-            kind => matches!(kind, ErrorKind::StaleNetworkFileHandle | ErrorKind::ResourceBusy),
-        }
-    }
-
-    /// On a share, a lock file is opened only once it is old enough to be a leftover. Samba 4.17 may
-    /// never answer a request to open a file that is just being deleted. And an NFS mount may not
-    /// notice that another mount on the same computer has deleted a file that it has open.
-    fn must_be_left_alone(path: &Path) -> bool {
-        const LONGEST_USUAL_WRITE: Duration = Duration::from_secs(5);
-        if File::open(paths::folder_of(path)).ok().and_then(Share::of).is_none() {
-            return false;
-        }
-        match path.symlink_metadata().and_then(|found| found.modified()) {
-            // The server's clock may be a little ahead.
-            Ok(made) => made.elapsed().unwrap_or_else(|ahead| ahead.duration()) < LONGEST_USUAL_WRITE,
-            Err(error) => error.kind() == ErrorKind::NotFound,
-        }
-    }
-
-    /// Whether another program, such as `flock` or an earlier release, has locked the output itself.
-    pub(in super::super) fn is_locked_by_another(output: &File) -> io::Result<bool> {
-        was_granted(output.try_lock_shared()).map(|is_granted| !is_granted)
-    }
-
-    /// A file system without locks grants them all.
-    fn was_granted(outcome: Result<(), TryLockError>) -> io::Result<bool> {
-        match outcome {
-            Ok(()) => Ok(true),
-            Err(TryLockError::WouldBlock) => Ok(false),
-            // SMB reports a conflict in this way.
-            Err(TryLockError::Error(error)) if error.raw_os_error() == Some(libc::EACCES) => Ok(false),
-            Err(TryLockError::Error(error)) => where_supported(Err(error)).map(|()| true),
-        }
-    }
 }
 
 /// A file that nobody else may open. The system deletes it when it is closed, also after a crash.
@@ -154,25 +232,28 @@ mod unix {
 pub(super) struct LockFile(#[allow(dead_code, reason = "closing it ends the lock")] File);
 
 #[cfg(windows)]
-impl LockFile {
-    pub(super) fn attempt(path: &Path) -> io::Result<Attempt<Self>> {
-        use std::os::windows::fs::OpenOptionsExt;
-
-        const DELETE_ON_CLOSE: u32 = 0x0400_0000;
-        const SHARING_VIOLATION: i32 = 32;
-
-        let mut options = File::options();
-        options.write(true).create(true).share_mode(0).custom_flags(DELETE_ON_CLOSE);
-        match super::support::retry_while_in_use(|| options.open(path)) {
-            Ok(file) => Ok(Attempt::Taken(Self(file))),
-            Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => Ok(Attempt::Busy),
-            Err(error) if error.kind() == io::ErrorKind::ResourceBusy => Ok(Attempt::Setback(error)),
-            Err(error) => Err(error),
-        }
-    }
-}
+pub(super) struct Attempts(PathBuf);
 
 #[cfg(windows)]
-pub(super) fn is_locked_by_another(_: &File) -> io::Result<bool> {
-    Ok(false)
+impl Attempts {
+    pub(super) fn on(path: PathBuf) -> Self {
+        Self(path)
+    }
+
+    pub(super) fn next(&mut self) -> io::Result<Attempt<LockFile>> {
+        use std::os::windows::fs::OpenOptionsExt;
+
+        use windows_sys::Win32::Storage::FileSystem::FILE_FLAG_DELETE_ON_CLOSE;
+
+        use super::support::{is_sharing_violation, retry_while_in_use};
+
+        let mut options = File::options();
+        options.write(true).create(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
+        retry_while_in_use(|| match options.open(&self.0) {
+            Ok(file) => Ok(Attempt::Taken(LockFile(file))),
+            Err(error) if is_sharing_violation(&error) => Ok(Attempt::Busy),
+            Err(error) if error.kind() == io::ErrorKind::ResourceBusy => Ok(Attempt::Setback(error)),
+            Err(error) => Err(error),
+        })
+    }
 }

@@ -6,6 +6,10 @@
 mod access;
 mod body;
 mod commit;
+#[cfg(unix)]
+mod flock_reach;
+mod identity;
+mod leftovers;
 mod lock;
 mod lock_file;
 mod names;
@@ -22,14 +26,14 @@ use std::path::Path;
 use access::Role;
 pub(crate) use body::{Body, Spool};
 pub(crate) use commit::Transaction;
+pub(crate) use leftovers::check_no_key_is_stranded;
 pub use lock::pause_writing;
-pub(crate) use lock::remove_leftovers;
-pub(crate) use names::is_temporary_of;
+pub(crate) use names::{is_temporary, is_temporary_of};
+use slot::Slot;
 
 use super::place::PlaceKind;
-use super::{FileId, Limit, Place, input, paths};
-use crate::error::{Cause, InFile};
-use crate::files::warning::{Concern, Warnings};
+use super::{FileId, Input, Limit, Place, input, paths};
+use crate::error::Cause;
 use crate::{Error, Result};
 
 /// A file to write, and the permissions that it gets.
@@ -37,13 +41,14 @@ use crate::{Error, Result};
 pub struct Output {
     place: Place,
     role: Role,
+    is_encrypted: bool,
     follows_link: bool,
 }
 
 impl Output {
     /// A file with the default permissions, or with those of the file that it overwrites.
     pub fn public(place: impl Into<Place>) -> Self {
-        Self { place: place.into(), role: Role::Public, follows_link: true }
+        Self { place: place.into(), role: Role::Public, is_encrypted: false, follows_link: true }
     }
 
     /// A file that only its owner can read, from the moment it is created.
@@ -56,10 +61,15 @@ impl Output {
         Self { role: Role::OnlyCopy, ..Self::public(place) }
     }
 
-    /// An existing secret key file that is being rewritten. It keeps its owner and mode, even a read-only
-    /// one.
+    /// An existing secret key file that is being rewritten. It keeps its owner, and if it is encrypted, its
+    /// permissions. Other hard links to it are refused.
     pub fn rewritten_key(place: impl Into<Place>) -> Self {
         Self { role: Role::RewrittenKey, ..Self::public(place) }
+    }
+
+    /// Whether a passphrase protects this secret. Without one, a file that others could read is refused.
+    pub(crate) fn encrypted(self, is_encrypted: bool) -> Self {
+        Self { is_encrypted, ..self }
     }
 
     /// Whether a link there leads to the file to replace, or is replaced itself.
@@ -122,58 +132,63 @@ impl Writer {
 
     /// Writes all of these files, or none. An existing file is overwritten only if it is empty or has the
     /// same content. If the process is killed, the first files may exist without the later ones.
-    pub fn write(&self, outputs: &[(&Output, &[u8])]) -> Result<Warnings> {
+    pub fn write(&self, outputs: &[(&Output, &[u8])]) -> Result<()> {
         self.commit(|transaction| {
             outputs.iter().try_for_each(|&(output, bytes)| transaction.write_new(output, Body::Bytes(bytes.into())))
         })
+        .map(drop)
+    }
+
+    /// Fails if [`write`](Self::write) would refuse these bytes. Call it before you prompt the user.
+    pub(crate) fn check_can_write(&self, output: &Output, bytes: &[u8]) -> Result<()> {
+        self.commit(|transaction| transaction.claim_for(output, &Body::Bytes(bytes.into())).map(drop)).map(drop)
     }
 
     /// Overwrites a file with `bytes`, if `may_replace` accepts its current content. That content is empty
-    /// if the file does not exist. To refuse, `may_replace` returns the reason.
-    pub fn replace(
-        &self,
-        output: &Output,
-        bytes: &[u8],
-        may_replace: impl Fn(&[u8]) -> std::result::Result<(), &'static str>,
-    ) -> Result<Warnings> {
+    /// if the file does not exist.
+    pub(crate) fn replace(&self, output: &Output, bytes: &[u8], may_replace: MayReplace) -> Result<()> {
         self.commit(|transaction| {
-            let mut slot = transaction.claim(output)?;
-            may_replace(&slot.read()?)
-                .map_err(|cause| output.failure(io::Error::new(ErrorKind::AlreadyExists, cause)))?;
+            let slot = claim_if(transaction, output, may_replace)?;
             transaction.write(slot, Body::Bytes(bytes.into()));
             Ok(())
         })
+        .map(drop)
     }
 
-    /// Fails if [`write`](Self::write) would refuse new content here. Call it before you prompt the user.
-    pub fn check_is_free(&self, output: &Output) -> Result<()> {
-        match output.place.path().metadata() {
-            Ok(present) if present.is_file() && present.len() > 0 => Err(output.already_exists()),
-            Ok(present) => self.check_place(output, &present).map_err(|cause| output.failure(cause)),
-            Err(_) => Ok(()),
+    /// Fails if [`replace`](Self::replace) would. Call it before you prompt the user, or start long work.
+    pub(crate) fn check_can_replace(&self, output: &Output, may_replace: MayReplace) -> Result<()> {
+        // Opening a pipe and closing it again would end its reader.
+        if output.place.is_stream() {
+            return Ok(());
         }
+        self.commit(|transaction| claim_if(transaction, output, may_replace).map(drop)).map(drop)
     }
 
-    /// Deletes a secret that must never be used again, and makes sure that the deletion survives a power
-    /// failure.
-    pub fn delete_secret(&self, path: &Path) -> Result<Warnings> {
-        let (target, mut warnings) =
-            (paths::file_behind_link(path).unwrap_or_else(|| path.into()), Warnings::default());
-        if access::has_other_names(&target.metadata().in_file(path)?) {
-            warnings.add(Concern::OtherHardLink, path.display());
-        }
-        let deleted = std::fs::remove_file(&target).and_then(|()| staged::sync_folder_of(&target));
-        deleted.map_err(Error::unwritable).in_file(path).map(|()| warnings)
+    /// Deletes a secret that must never be used again, if `may_delete` accepts the file's content. The deletion
+    /// survives a power failure.
+    pub(crate) fn delete_secret(&self, path: &Path, may_delete: MayReplace) -> Result<()> {
+        let (output, mut is_deleted) = (Output::rewritten_key(path), false);
+        self.commit(|transaction| {
+            if !is_deleted {
+                let target = paths::behind_links(path);
+                drop(claim_if(transaction, &output, may_delete)?);
+                let deleted = support::remove(&target).and_then(|()| staged::sync_folder_of(&target));
+                deleted.map_err(|cause| output.failure(support::explain_if_mounted(cause)))?;
+                is_deleted = true;
+            }
+            Ok(())
+        })
+        .map(drop)
     }
 
-    /// A file without a name, in which content can wait until it may go to `output`.
-    pub(crate) fn spool_for(&self, output: &Output) -> Result<Spool> {
+    /// A file without a name, in which a copy of `source` can wait until it may go to `output`.
+    pub(crate) fn spool_for(&self, output: &Output, source: &Input) -> Result<Spool> {
         let place = &output.place;
         if let (false, Ok(present)) = (place.is_standard_stream(), place.path().metadata()) {
             self.check_place(output, &present).map_err(|cause| output.failure(cause))?;
         }
         let is_no_file = place.is_stream() || place.is_standard_output();
-        Spool::within(if is_no_file { std::env::temp_dir() } else { paths::folder_of(place.path()).into() })
+        Spool::within(if is_no_file { std::env::temp_dir() } else { paths::folder_of(place.path()).into() }, source)
     }
 
     /// Writes all of `spool`, over nothing but an empty file or the same bytes. With `is_precious`,
@@ -221,4 +236,13 @@ impl Writer {
         }
         Ok(())
     }
+}
+
+/// Judges the content of a file that is about to be lost.
+type MayReplace<'a> = &'a dyn Fn(&[u8]) -> Result<()>;
+
+fn claim_if<'a>(transaction: &mut Transaction<'a>, output: &'a Output, may_replace: MayReplace) -> Result<Slot<'a>> {
+    let mut slot = transaction.claim(output)?;
+    may_replace(&slot.read()?).map_err(|refusal| output.failure(refusal.into()))?;
+    Ok(slot)
 }

@@ -4,10 +4,9 @@ use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::access::Role;
-use super::lock::{Lock, Waiter};
-use super::lock_file::is_locked_by_another;
-use super::{Body, Notice, Output, Writer};
+use super::access::{self, Role};
+use super::lock::{self, Locks};
+use super::{Body, Notice, Output, Writer, leftovers};
 use crate::error::Cause;
 use crate::files::disk::{Contents, Input, Limit, paths, pipe};
 use crate::{Error, Result};
@@ -17,7 +16,6 @@ pub(crate) struct Slot<'a> {
     pub(super) target: Target,
     /// The file that is there, unless it is empty.
     pub(crate) present: Option<Input>,
-    pub(super) is_locked: bool,
 }
 
 pub(super) enum Target {
@@ -35,22 +33,15 @@ pub(super) enum Target {
 /// What a transaction does with a place.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Intent {
-    /// It writes, and needs no lock if the name is free, because taking a free name is atomic.
-    Create,
-    Replace,
+    Write,
     /// It only relies on what is there.
     Keep,
 }
 
 impl<'a> Slot<'a> {
     /// Waits for its turn, and adds its lock to the transaction's `locks`.
-    pub(super) fn claim(
-        writer: &Writer,
-        output: &'a Output,
-        intent: Intent,
-        locks: &mut Vec<Lock>,
-    ) -> io::Result<Self> {
-        let mut slot = Self { output, target: Target::StandardOutput, present: None, is_locked: false };
+    pub(super) fn claim(writer: &Writer, output: &'a Output, intent: Intent, locks: &mut Locks) -> io::Result<Self> {
+        let mut slot = Self { output, target: Target::StandardOutput, present: None };
         if output.place.is_standard_stream() {
             return Ok(slot);
         }
@@ -63,33 +54,31 @@ impl<'a> Slot<'a> {
             Some(found) if !found.is_file() => {
                 return Ok(Self { target: Target::Stream(File::options().write(true).open(path)?), ..slot });
             }
-            None if intent == Intent::Create => return Ok(Self { target: Target::Free, ..slot }),
             _ => {}
         }
 
-        let target = if output.follows_link && path.is_symlink() { path.canonicalize()? } else { path.into() };
-        let announce = || (writer.notify)(Notice::Waiting(path));
-        let mut waiter = Waiter(Some(&announce));
-        if !locks.iter().any(|lock| lock.covers(&target)) {
-            match Lock::take(&target, &mut waiter) {
-                // A manifest in a read-only folder can still get a signature elsewhere.
-                Err(error) if intent == Intent::Keep && is_read_only(&error) => {}
-                taken => locks.push(taken?),
+        let target = if output.follows_link { paths::behind_links(path) } else { path.into() };
+        match locks.take(&target, &|locked| (writer.notify)(Notice::Waiting(locked))) {
+            // A manifest in a read-only folder can still get a signature elsewhere.
+            Err(error) if intent == Intent::Keep && is_read_only(&error) => {}
+            Err(error) => return Err(error),
+            Ok(()) => {
+                let _not_paused = lock::delay_pausing();
+                // Otherwise the transaction will start again.
+                if locks.are_held() {
+                    leftovers::remove(&target, output.role)?;
+                }
             }
         }
-        slot.is_locked = true;
-        while !slot.open(writer, &target, intent)? {
-            waiter.wait();
-        }
-        Ok(slot)
+        slot.open(writer, &target, intent).map(|()| slot)
     }
 
-    /// Opens what is at `target`, now that it is our turn. It is false if another program has locked that.
-    fn open(&mut self, writer: &Writer, target: &Path, intent: Intent) -> io::Result<bool> {
+    /// Opens what is at `target`, now that it is our turn.
+    fn open(&mut self, writer: &Writer, target: &Path, intent: Intent) -> io::Result<()> {
         let output = self.output;
         self.target = Target::Free;
         match look_at(writer, output)? {
-            None => return Ok(true),
+            None => return Ok(()),
             Some(found) if !found.is_file() => return Err(crate::files::disk::input::not_regular()),
             Some(_) => {}
         }
@@ -102,15 +91,16 @@ impl<'a> Slot<'a> {
             other => other,
         };
         let file = match opened {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(true),
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
             other => other?,
         };
-        if is_locked_by_another(&file)? {
-            return Ok(false);
+        if output.role == Role::RewrittenKey && access::has_other_names(&file)? {
+            let refusal = Error::refused_write("the file has another hard link, which would keep the secret as it is");
+            return Err(refusal.with_hint("delete the other link first").into());
         }
         self.target = Target::File { path: target.into(), earlier: file.metadata()? };
         self.present = Some(Input::of_file(file)?).filter(|present| present.length() > 0);
-        Ok(true)
+        Ok(())
     }
 
     pub(super) fn write_stream(&self, body: &Body, writer: &Writer) -> Result<()> {
@@ -148,14 +138,6 @@ impl<'a> Slot<'a> {
             Target::File { path, .. } => Some(path),
             Target::StandardOutput | Target::Stream(_) => None,
         }
-    }
-
-    /// Claiming one file twice would wait for ever.
-    pub(super) fn is_place_of(&self, other: &Output) -> bool {
-        let (ours, theirs) = (&self.output.place, &other.place);
-        let has_same_name =
-            || paths::entry_of(ours.path()).is_some_and(|it| Some(it) == paths::entry_of(theirs.path()));
-        self.file().is_some() && !theirs.is_standard_stream() && (ours.is_same_file(theirs) || has_same_name())
     }
 }
 

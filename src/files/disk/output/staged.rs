@@ -1,99 +1,121 @@
 //! Putting bytes on the disk under a temporary name, and giving them their real one.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
-
-use super::access::Role;
+use super::access::Access;
 use super::body::Body;
-use super::names;
-use super::support::{is_refused, retry_while_in_use, sync};
+use super::names::Temporary;
+use super::support::{self, is_refused, retry_while_in_use, sync};
 use crate::files::disk::paths::folder_of;
-
-fn make_beside<T>(target: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, TempPath)> {
-    let prefix = names::prefix_for(target);
-    Ok(tempfile::Builder::new().prefix(&prefix).suffix(".tmp").make_in(folder_of(target), make)?.into_parts())
-}
 
 /// A complete, synced and closed file beside its target. It is removed unless it is renamed or kept.
 pub(super) struct Staged {
-    temporary: TempPath,
-    /// The mode of a secret, if it is not the one that it should have.
-    pub(super) loose_mode: Option<String>,
+    path: PathBuf,
+    is_ours: bool,
 }
 
 impl Staged {
-    pub(super) fn beside(target: &Path, body: &Body, role: Role, earlier: Option<&Metadata>) -> io::Result<Self> {
-        let ((mut file, is_whole), temporary) = make_beside(target, |path| match body.link_as(path) {
-            Some(whole) => Ok((whole, true)),
-            None => Ok((role.creation().open(path)?, false)),
-        })?;
-        let loose_mode = role.apply(&file, earlier)?;
-        if !is_whole {
-            body.write_to(&mut file)?;
+    pub(super) fn beside(target: &Path, body: &Body, access: &Access) -> io::Result<Self> {
+        let path = if access.role.is_secret() { Temporary::Secret } else { Temporary::Public }.of(target);
+        if let Body::Spool(spool) = body
+            && let Some(file) = spool.link_as(&path, access)?
+        {
+            let staged = Self { path, is_ours: true };
+            return sync(file).map(|()| staged);
         }
-        sync(&file)?;
-        Ok(Self { temporary, loose_mode })
+        let file = retry_while_in_use(|| access.create(&path))?;
+        let staged = Self { path, is_ours: true };
+        // Declared after `staged`, so that it is closed before a failure removes it.
+        let mut file = file;
+        access.apply(&file, &staged.path)?;
+        body.write_to(&mut file)?;
+        sync(&file).map(|()| staged)
     }
 
     /// What is at `target` now, so that it can be put back.
     pub(super) fn backup_of(target: &Path) -> io::Result<Self> {
-        let link_or_copy = |path: &Path| match fs::hard_link(target, path) {
-            Err(error) if is_refused(&error) => {
-                fs::copy(target, path).map(drop).inspect_err(|_| drop(fs::remove_file(path)))
+        let backup = Self { path: Temporary::Backup.of(target), is_ours: true };
+        retry_while_in_use(|| match fs::hard_link(target, &backup.path) {
+            Err(error) if is_refused(&error) || error.kind() == ErrorKind::CrossesDevices => {
+                fs::copy(target, &backup.path).map(drop)
             }
             other => other,
-        };
-        Ok(Self { temporary: make_beside(target, link_or_copy)?.1, loose_mode: None })
+        })?;
+        Ok(backup)
     }
 
-    /// On SMB, a rename that fails may have deleted `target` all the same.
-    pub(super) fn replace(&mut self, target: &Path) -> io::Result<()> {
-        retry_while_in_use(|| fs::rename(&self.temporary, target))?;
-        self.temporary.disable_cleanup(true);
+    /// On SMB, a rename that fails may have deleted `target` all the same. `has_arrived` says whether the file
+    /// that is there now has our content.
+    pub(super) fn replace(&mut self, target: &Path, has_arrived: impl Fn() -> bool) -> io::Result<()> {
+        retry_while_in_use(|| self.unless_it_worked(fs::rename(&self.path, target), &has_arrived))?;
+        self.is_ours = false;
         Ok(())
     }
 
+    /// If an NFS server's answer is lost, the client asks again, and reports that the second rename failed.
+    fn unless_it_worked(&self, renamed: io::Result<()>, has_arrived: impl Fn() -> bool) -> io::Result<()> {
+        let is_gone = || File::open(&self.path).is_err_and(|error| is_absence(&error));
+        renamed.or_else(|error| if is_gone() && has_arrived() { Ok(()) } else { Err(error) })
+    }
+
     /// Leaves the file under its temporary name, and returns that.
-    pub(super) fn keep(&mut self) -> PathBuf {
-        self.temporary.disable_cleanup(true);
-        self.temporary.to_path_buf()
+    pub(super) fn keep(&mut self) -> &Path {
+        self.is_ours = false;
+        &self.path
     }
 
-    /// Whether it got the name. It does not if another process was first, or if this file system
-    /// needs a lock for it and none is held.
-    pub(super) fn take_free_name(&mut self, target: &Path, role: Role, is_locked: bool) -> io::Result<bool> {
-        let mut same = TempPath::try_from_path(&*self.temporary)?;
-        same.disable_cleanup(true);
-        let taken = match same.persist_noclobber(target).map_err(|failed| failed.error) {
+    /// Whether it got the name. It does not if a program that ignores our lock was first.
+    pub(super) fn take_free_name(&mut self, target: &Path, has_arrived: impl Fn() -> bool) -> io::Result<bool> {
+        let taken = match self.unless_it_worked(rename_unless_taken(&self.path, target), &has_arrived) {
             Ok(()) => {
-                self.temporary.disable_cleanup(true);
-                Ok(true)
+                self.is_ours = false;
+                Ok(())
             }
-            // On Windows that call also fails on a path of over 260 characters.
-            Err(error) if is_refused(&error) || cfg!(windows) => {
-                if is_locked {
-                    self.reserve_and_replace(target, role).map(|()| true)
-                } else {
-                    Ok(false)
+            Err(error) if !is_refused(&error) => Err(error),
+            Err(_) => match fs::hard_link(&self.path, target) {
+                Ok(()) => {
+                    self.remove();
+                    Ok(())
                 }
-            }
-            Err(error) => Err(error),
+                Err(error) if !is_refused(&error) => Err(error),
+                Err(_) if target.symlink_metadata().is_ok() => return Ok(false),
+                Err(_) => self.replace(target, has_arrived),
+            },
         };
-        taken.or_else(|error| if error.kind() == ErrorKind::AlreadyExists { Ok(false) } else { Err(error) })
+        match taken {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
+            other => other.map(|()| true),
+        }
     }
 
-    /// For a file system that cannot rename without replacing.
-    fn reserve_and_replace(&mut self, target: &Path, role: Role) -> io::Result<()> {
-        role.creation().open(target)?;
-        let replaced = self.replace(target);
-        if replaced.is_err() && target.metadata().is_ok_and(|metadata| metadata.len() == 0) {
-            let _ = fs::remove_file(target);
+    fn remove(&mut self) {
+        if std::mem::take(&mut self.is_ours) {
+            let _ = support::remove(&self.path);
         }
-        replaced
     }
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        self.remove();
+    }
+}
+
+fn is_absence(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::StaleNetworkFileHandle)
+}
+
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+fn rename_unless_taken(from: &Path, to: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    Ok(renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE)?)
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+fn rename_unless_taken(_: &Path, _: &Path) -> io::Result<()> {
+    Err(ErrorKind::Unsupported.into())
 }
 
 /// Windows opens no folder this way, and nobody opens one that may only be written to.

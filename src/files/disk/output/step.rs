@@ -5,14 +5,17 @@ use std::io;
 use std::path::Path;
 
 use super::Body;
-use super::access::{self, Role};
+use super::access::Access;
 use super::slot::{Slot, Target};
 use super::staged::{Staged, sync_folder_of};
+use super::support::explain_if_mounted;
 use crate::Error;
-use crate::files::warning::{Concern, Warnings};
+use crate::encoding::text::Shown;
+use crate::files::disk::Input;
 
 pub(super) struct Step<'a> {
     slot: &'a Slot<'a>,
+    body: &'a Body<'a>,
     path: &'a Path,
     /// Of the file that it replaces.
     earlier: Option<&'a Metadata>,
@@ -33,12 +36,18 @@ pub(super) enum Outcome {
 
 impl<'a> Step<'a> {
     /// `None` for a stream, which is not staged.
-    pub(super) fn stage(slot: &'a Slot, body: &Body, needs_backup: bool) -> io::Result<Option<Self>> {
+    pub(super) fn stage(slot: &'a Slot, body: &'a Body, needs_backup: bool) -> io::Result<Option<Self>> {
         let Some(path) = slot.file() else { return Ok(None) };
         let earlier = if let Target::File { earlier, .. } = &slot.target { Some(earlier) } else { None };
-        let staged = Staged::beside(path, body, slot.output.role, earlier.filter(|_| slot.output.follows_link))?;
+        let access = Access {
+            role: slot.output.role,
+            is_encrypted: slot.output.is_encrypted,
+            earlier: earlier.filter(|_| slot.output.follows_link).map(|earlier| (path, earlier)),
+            usual_mode: body.usual_mode(),
+        };
+        let staged = Staged::beside(path, body, &access)?;
         let backup = (needs_backup && earlier.is_some()).then(|| Staged::backup_of(path)).transpose()?;
-        Ok(Some(Self { slot, path, earlier, staged, backup }))
+        Ok(Some(Self { slot, body, path, earlier, staged, backup }))
     }
 
     pub(super) fn failure(&self, cause: io::Error) -> Error {
@@ -46,14 +55,11 @@ impl<'a> Step<'a> {
     }
 
     pub(super) fn take(&mut self) -> Outcome {
-        match self.earlier {
-            Some(earlier) => self.replace(earlier),
-            None => self.create(),
-        }
+        if self.earlier.is_some() { self.replace() } else { self.create() }
     }
 
     fn create(&mut self) -> Outcome {
-        match self.staged.take_free_name(self.path, self.slot.output.role, self.slot.is_locked) {
+        match self.staged.take_free_name(self.path, || holds(self.path, self.body)) {
             Ok(true) => {}
             Ok(false) => return Outcome::StartAgain,
             Err(cause) => return Outcome::Failed(cause),
@@ -63,9 +69,12 @@ impl<'a> Step<'a> {
         Outcome::Failed(cause)
     }
 
-    fn replace(&mut self, earlier: &Metadata) -> Outcome {
-        if let Err(cause) = self.staged.replace(self.path) {
-            return if is_intact(self.path, earlier) { Outcome::Failed(cause) } else { self.recover(cause) };
+    fn replace(&mut self) -> Outcome {
+        match self.staged.replace(self.path, || holds(self.path, self.body)) {
+            Ok(()) => {}
+            // Opening it makes a network client ask the server, which `stat` does not.
+            Err(cause) if File::open(self.path).is_ok() => return Outcome::Failed(explain_if_mounted(cause)),
+            Err(cause) => return self.recover(cause),
         }
         let Err(cause) = self.make_name_durable() else { return Outcome::Done };
         Outcome::Failed(io::Error::other(format!(
@@ -75,20 +84,15 @@ impl<'a> Step<'a> {
 
     /// After a failed rename has taken the old file with it.
     fn recover(&mut self, cause: io::Error) -> Outcome {
+        let problem = format!("overwriting failed ({cause}) and the old file may be gone");
         let Some(backup) = &mut self.backup else {
-            let problem = format!(
-                "overwriting failed ({cause}) and the old file may be gone, but the new content is in \"{}\"",
-                self.staged.keep().display()
-            );
+            let problem = format!("{problem}, but the new content is in {}", Shown(self.staged.keep()));
             return Outcome::Stranded(Error::refused_write(problem).with_hint("rename that file to finish").into());
         };
-        if backup.replace(self.path).is_ok() {
+        if restore(backup, self.path, self.earlier).is_ok() {
             return Outcome::Failed(cause);
         }
-        let problem = format!(
-            "overwriting failed ({cause}) and the old file may be gone, but a copy of it is in \"{}\"",
-            backup.keep().display()
-        );
+        let problem = format!("{problem}, but a copy of it is in {}", Shown(backup.keep()));
         Outcome::Failed(Error::refused_write(problem).with_hint("rename that file to restore it").into())
     }
 
@@ -101,8 +105,8 @@ impl<'a> Step<'a> {
     pub(super) fn undo(&mut self) -> Result<(), String> {
         let not_removed = |error| format!("This one could not be removed again ({error})");
         match (&mut self.backup, self.earlier) {
-            (Some(backup), _) => backup.replace(self.path).map_err(|error| {
-                format!("The old content could not be restored ({error}), and is in \"{}\"", backup.keep().display())
+            (Some(backup), _) => restore(backup, self.path, self.earlier).map_err(|error| {
+                format!("The old content could not be restored ({error}), and is in {}", Shown(backup.keep()))
             }),
             (None, None) => fs::remove_file(self.path).map_err(not_removed),
             (None, Some(earlier)) if earlier.len() == 0 => File::create(self.path).map(drop).map_err(not_removed),
@@ -115,19 +119,13 @@ impl<'a> Step<'a> {
     pub(super) fn drop_backup(&mut self) {
         self.backup = None;
     }
-
-    pub(super) fn warn(&self, warnings: &mut Warnings) {
-        let (role, path) = (self.slot.output.role, self.slot.output.place.path().display());
-        if let Some(mode) = &self.staged.loose_mode {
-            warnings.add(Concern::LooseMode, format_args!("{path} (it has {mode})"));
-        }
-        if role == Role::RewrittenKey && self.earlier.is_some_and(access::has_other_names) {
-            warnings.add(Concern::OtherHardLink, path);
-        }
-    }
 }
 
-/// It opens the file, because a network client answers `stat` from its cache.
-fn is_intact(path: &Path, earlier: &Metadata) -> bool {
-    File::open(path).and_then(|file| file.metadata()).is_ok_and(|now| now.len() == earlier.len())
+fn holds(path: &Path, body: &Body) -> bool {
+    File::open(path).and_then(|file| body.is_content_of(&mut Input::of_file(file)?)).unwrap_or(false)
+}
+
+fn restore(backup: &mut Staged, path: &Path, earlier: Option<&Metadata>) -> io::Result<()> {
+    let length_now = || File::open(path).and_then(|file| file.metadata()).map(|now| now.len());
+    backup.replace(path, || length_now().ok() == earlier.map(Metadata::len))
 }

@@ -2,7 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
+use std::path::Path;
 use std::time::Duration;
+
+use crate::Error;
 
 pub(super) fn is_unsupported(error: &io::Error) -> bool {
     #[cfg(unix)]
@@ -20,7 +23,7 @@ pub(super) fn is_refused(error: &io::Error) -> bool {
     is_unsupported(error) || error.kind() == ErrorKind::PermissionDenied
 }
 
-pub(super) fn where_supported(result: io::Result<()>) -> io::Result<()> {
+fn where_supported(result: io::Result<()>) -> io::Result<()> {
     result.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
 }
 
@@ -32,6 +35,22 @@ pub(super) fn sync(file: &File) -> io::Result<()> {
         Err(error) if is_unsupported(&error) => where_supported(rustix::fs::fsync(file).map_err(Into::into)),
         other => where_supported(other),
     }
+}
+
+/// Makes sure that nothing is at `path`.
+pub(super) fn remove(path: &Path) -> io::Result<()> {
+    retry_while_in_use(|| match std::fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        other => other,
+    })
+}
+
+/// For a failure to replace or delete a file.
+pub(super) fn explain_if_mounted(error: io::Error) -> io::Error {
+    if error.kind() != ErrorKind::ResourceBusy {
+        return error;
+    }
+    Error::unwritable(error).with_hint("if this file is a bind mount, mount its folder instead").into()
 }
 
 /// Windows and SMB refuse to replace a file while a reader or a virus scanner has it open. This
@@ -54,5 +73,11 @@ fn may_be_in_use(error: &io::Error) -> bool {
 
 #[cfg(not(unix))]
 fn may_be_in_use(error: &io::Error) -> bool {
-    error.kind() == ErrorKind::PermissionDenied
+    error.kind() == ErrorKind::PermissionDenied || is_sharing_violation(error)
+}
+
+#[cfg(windows)]
+pub(super) fn is_sharing_violation(error: &io::Error) -> bool {
+    use windows_sys::Win32::Foundation::{ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION};
+    error.raw_os_error().is_some_and(|code| [ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION].contains(&(code as u32)))
 }
