@@ -17,8 +17,10 @@ pub(super) use file_id::FileId;
 pub(super) use input::Input;
 pub use input::Limit;
 pub(crate) use output::check_no_key_is_stranded;
+#[cfg(unix)]
+pub use output::pause_writing;
 pub(super) use output::{Body, Transaction, is_temporary, is_temporary_of};
-pub use output::{Notice, Output, Writer, pause_writing};
+pub use output::{Notice, Output, Writer};
 pub use place::{Companion, Place};
 pub(super) use shares::Share;
 pub(crate) use stamp::{FileStamp, changed_while_read};

@@ -9,27 +9,22 @@ use std::os::windows::io::{AsRawHandle, BorrowedHandle, FromRawHandle, OwnedHand
 use std::path::PathBuf;
 use std::ptr::{null, null_mut};
 
-use windows_sys::Win32::Foundation::LocalFree;
-use windows_sys::Win32::Security::Authorization::{GetSecurityInfo, SE_FILE_OBJECT, SetSecurityInfo};
 use windows_sys::Win32::Security::{
-    ACE_HEADER, ACL, ACL_REVISION, AddAccessAllowedAce, DACL_SECURITY_INFORMATION, GetAce,
-    GetSecurityDescriptorControl, GetTokenInformation, INHERITED_ACE, InitializeAcl,
-    PROTECTED_DACL_SECURITY_INFORMATION, SE_DACL_PROTECTED, TOKEN_QUERY, TOKEN_USER, TokenUser,
-    UNPROTECTED_DACL_SECURITY_INFORMATION,
+    ACE_HEADER, ACL, ACL_REVISION, AddAccessAllowedAce, DACL_SECURITY_INFORMATION, GetAce, GetKernelObjectSecurity,
+    GetSecurityDescriptorControl, GetSecurityDescriptorDacl, GetTokenInformation, INHERITED_ACE, InitializeAcl,
+    InitializeSecurityDescriptor, SE_DACL_AUTO_INHERIT_REQ, SE_DACL_AUTO_INHERITED, SE_DACL_PROTECTED,
+    SECURITY_DESCRIPTOR, SetKernelObjectSecurity, SetSecurityDescriptorControl, SetSecurityDescriptorDacl, TOKEN_QUERY,
+    TOKEN_USER, TokenUser,
 };
 use windows_sys::Win32::Storage::FileSystem::{
     BY_HANDLE_FILE_INFORMATION, FILE_ALL_ACCESS, GetFileInformationByHandle, GetFinalPathNameByHandleW,
     GetVolumeInformationByHandleW,
 };
-use windows_sys::Win32::System::SystemServices::FILE_PERSISTENT_ACLS;
+use windows_sys::Win32::System::SystemServices::{FILE_PERSISTENT_ACLS, SECURITY_DESCRIPTOR_REVISION};
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, OpenProcessToken};
 
 fn succeeded(result: i32) -> io::Result<()> {
     if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
-}
-
-fn without_error(code: u32) -> io::Result<()> {
-    if code == 0 { Ok(()) } else { Err(io::Error::from_raw_os_error(code as i32)) }
 }
 
 /// The path of an open file, spelled as `canonicalize` spells it.
@@ -67,27 +62,26 @@ pub(super) struct Dacl {
 
 impl Dacl {
     pub(super) fn of(file: &File) -> io::Result<Self> {
-        let (mut list, mut descriptor, mut control, mut revision) = (null_mut::<ACL>(), null_mut(), 0, 0);
-        // SAFETY: the handle is open, and the results outlive the calls. `list` is null, or points to `AclSize`
-        // aligned bytes inside `descriptor`, which we free only after we have copied them.
-        unsafe {
-            let (handle, wanted, none) = (file.as_raw_handle(), DACL_SECURITY_INFORMATION, null_mut());
-            without_error(GetSecurityInfo(
-                handle,
-                SE_FILE_OBJECT,
-                wanted,
-                none,
-                none,
-                &mut list,
-                null_mut(),
-                &mut descriptor,
+        // An ACL has less than 64 KiB.
+        let mut buffer = vec![0u32; 17 << 10];
+        let (size, descriptor) = (size_of_val(&buffer[..]) as u32, buffer.as_mut_ptr().cast());
+        let (mut list, mut control, mut is_present) = (null_mut::<ACL>(), 0, 0);
+        // SAFETY: the handle is open, the buffer is aligned and has the stated size, and the results outlive the
+        // calls. `list` is null, or points to `AclSize` aligned bytes inside the buffer.
+        let words = unsafe {
+            succeeded(GetKernelObjectSecurity(
+                file.as_raw_handle(),
+                DACL_SECURITY_INFORMATION,
+                descriptor,
+                size,
+                &mut 0,
             ))?;
-            let words = (!list.is_null())
-                .then(|| std::slice::from_raw_parts(list.cast::<u32>(), usize::from((*list).AclSize) / 4).to_vec());
-            let has_control = succeeded(GetSecurityDescriptorControl(descriptor, &mut control, &mut revision));
-            LocalFree(descriptor);
-            has_control.map(|()| Self { words, is_protected: control & SE_DACL_PROTECTED != 0 })
-        }
+            succeeded(GetSecurityDescriptorControl(descriptor, &mut control, &mut 0))?;
+            succeeded(GetSecurityDescriptorDacl(descriptor, &mut is_present, &mut list, &mut 0))?;
+            (is_present != 0 && !list.is_null())
+                .then(|| std::slice::from_raw_parts(list.cast::<u32>(), usize::from((*list).AclSize) / 4).to_vec())
+        };
+        Ok(Self { words, is_protected: control & SE_DACL_PROTECTED != 0 })
     }
 
     pub(super) fn for_user_alone() -> io::Result<Self> {
@@ -120,10 +114,16 @@ impl Dacl {
 
     pub(super) fn give_to(&self, file: &File) -> io::Result<()> {
         let list = self.words.as_ref().map_or(null(), |words| words.as_ptr().cast::<ACL>());
-        let protection =
-            if self.is_protected { PROTECTED_DACL_SECURITY_INFORMATION } else { UNPROTECTED_DACL_SECURITY_INFORMATION };
-        let (handle, parts) = (file.as_raw_handle(), DACL_SECURITY_INFORMATION | protection);
-        // SAFETY: the handle is open, the list is valid or null, and the parts that are not set may be null.
-        without_error(unsafe { SetSecurityInfo(handle, SE_FILE_OBJECT, parts, null_mut(), null_mut(), list, null()) })
+        let control =
+            if self.is_protected { SE_DACL_PROTECTED } else { SE_DACL_AUTO_INHERIT_REQ | SE_DACL_AUTO_INHERITED };
+        let mut descriptor = SECURITY_DESCRIPTOR::default();
+        let descriptor = (&raw mut descriptor).cast();
+        // SAFETY: the handle is open, the list is valid or null, and it and the descriptor outlive the calls.
+        unsafe {
+            succeeded(InitializeSecurityDescriptor(descriptor, SECURITY_DESCRIPTOR_REVISION))?;
+            succeeded(SetSecurityDescriptorDacl(descriptor, 1, list, 0))?;
+            succeeded(SetSecurityDescriptorControl(descriptor, control, control))?;
+            succeeded(SetKernelObjectSecurity(file.as_raw_handle(), DACL_SECURITY_INFORMATION, descriptor))
+        }
     }
 }

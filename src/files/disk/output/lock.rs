@@ -35,6 +35,7 @@ fn held() -> MutexGuard<'static, Vec<Arc<LockFile>>> {
 /// It waits until no file is half-written, removes the process's lock files, and blocks new writes until
 /// the result is dropped. Interrupted writes then start again. Call it when the program receives a signal
 /// to exit, from a thread that does no writing.
+#[cfg(unix)]
 pub fn pause_writing() -> impl Sized {
     let paused = WRITING.write().unwrap_or_else(PoisonError::into_inner);
     held().clear();

@@ -27,6 +27,7 @@ use access::Role;
 pub(crate) use body::{Body, Spool};
 pub(crate) use commit::Transaction;
 pub(crate) use leftovers::check_no_key_is_stranded;
+#[cfg(unix)]
 pub use lock::pause_writing;
 pub(crate) use names::{is_temporary, is_temporary_of};
 use slot::Slot;

@@ -26,8 +26,8 @@ impl Access<'_> {
         match self.model() {
             Some((earlier, _)) if has_acls => {
                 let dacl = Dacl::of(&File::options().access_mode(READ_CONTROL).open(earlier)?)?;
-                // A share often forbids setting ACLs. That loses nothing if the folder decided before too.
-                give(&dacl, path).or_else(|error| if dacl.is_only_inherited() { Ok(()) } else { Err(error) })
+                // A share often forbids setting ACLs, so we do it only if the folder's would differ.
+                if dacl.is_only_inherited() { Ok(()) } else { give(&dacl, path) }
             }
             None if self.role.is_secret() => {
                 self.check_secret(has_acls && give(&Dacl::for_user_alone()?, path).is_ok())
