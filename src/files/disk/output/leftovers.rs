@@ -47,5 +47,5 @@ fn found_beside(target: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 fn is_filled(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.len() > 0)
+    path.metadata().is_ok_and(|file| file.len() > 0 && !support::is_being_deleted(&file))
 }

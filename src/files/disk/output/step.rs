@@ -8,7 +8,7 @@ use super::Body;
 use super::access::Access;
 use super::slot::{Slot, Target};
 use super::staged::{Staged, sync_folder_of};
-use super::support::explain_if_mounted;
+use super::support::{explain_if_mounted, is_being_deleted};
 use crate::Error;
 use crate::encoding::text::Shown;
 use crate::files::disk::Input;
@@ -72,8 +72,7 @@ impl<'a> Step<'a> {
     fn replace(&mut self) -> Outcome {
         match self.staged.replace(self.path, || holds(self.path, self.body)) {
             Ok(()) => {}
-            // Opening it makes a network client ask the server, which `stat` does not.
-            Err(cause) if File::open(self.path).is_ok() => return Outcome::Failed(explain_if_mounted(cause)),
+            Err(cause) if length_of(self.path).is_some() => return Outcome::Failed(explain_if_mounted(cause)),
             Err(cause) => return self.recover(cause),
         }
         let Err(cause) = self.make_name_durable() else { return Outcome::Done };
@@ -126,6 +125,10 @@ fn holds(path: &Path, body: &Body) -> bool {
 }
 
 fn restore(backup: &mut Staged, path: &Path, earlier: Option<&Metadata>) -> io::Result<()> {
-    let length_now = || File::open(path).and_then(|file| file.metadata()).map(|now| now.len());
-    backup.replace(path, || length_now().ok() == earlier.map(Metadata::len))
+    backup.replace(path, || length_of(path) == earlier.map(Metadata::len))
+}
+
+/// `None` unless a file is there to stay. It opens the file, because a network client answers `stat` from its cache.
+fn length_of(path: &Path) -> Option<u64> {
+    File::open(path).and_then(|file| file.metadata()).ok().filter(|now| !is_being_deleted(now)).map(|now| now.len())
 }

@@ -1,6 +1,6 @@
 //! Telling a file system that lacks a feature, as exFAT, SMB and NFS do, from one that fails.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::time::Duration;
@@ -35,6 +35,14 @@ pub(super) fn sync(file: &File) -> io::Result<()> {
         Err(error) if is_unsupported(&error) => where_supported(rustix::fs::fsync(file).map_err(Into::into)),
         other => where_supported(other),
     }
+}
+
+/// On SMB, a deleted file keeps its name and can be read for as long as somebody has it open.
+pub(super) fn is_being_deleted(_file: &Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::nlink(_file) == 0;
+    #[cfg(not(unix))]
+    false
 }
 
 /// Makes sure that nothing is at `path`.
