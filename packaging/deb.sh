@@ -18,7 +18,7 @@ install -D -m 644 completions/qtesla.bash "$share/bash-completion/completions/qt
 install -D -m 644 -t "$share/zsh/vendor-completions" completions/_qtesla
 install -D -m 644 -t "$share/fish/vendor_completions.d" completions/qtesla.fish
 mkdir -p "$doc" "$share/lintian/overrides" "$root/DEBIAN"
-cp -R LICENSE-* README.md SECURITY.md docs notices "$doc"
+cp -R LICENSE-* README.md CHANGELOG.md SECURITY.md docs notices "$doc"
 
 cat - LICENSE-MIT > "$doc/copyright" << END
 qtesla is under the Apache License 2.0, which is in /usr/share/common-licenses/Apache-2.0, or at
@@ -28,7 +28,7 @@ END
 cat > "$doc/changelog" << END
 qtesla ($version) unstable; urgency=medium
 
-  * Version $version. See the Git history for the changes.
+  * Version $version. See CHANGELOG.md for the changes.
 
  -- $maintainer <>  $(date --rfc-email --utc --date "@$SOURCE_DATE_EPOCH")
 END

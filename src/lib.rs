@@ -4,18 +4,23 @@
 //! been audited. [`Algorithm::with_ed25519`] adds an Ed25519 signature, so that a forger has to break
 //! both. If you need a standard, use `ML-DSA-44`, `ML-DSA-65` or `ML-DSA-87`.
 //!
-//! A program that updates itself can verify a downloaded file or folder in one call:
+//! A program that updates itself holds the fingerprint that `qtesla keygen` printed. It verifies a downloaded
+//! file, with the `.qsig` next to it, in one call:
 //!
 //! ```
 //! use qtesla::Code;
 //! use qtesla::files::{Policy, TrustedKeys};
 //!
-//! # let release_key = include_str!("../tests/fixtures/v1/hybrid.pub");
-//! # let (download, built_at) = ("tests/fixtures/v1/message.txt", 1_600_000_000);
-//! let trusted = TrustedKeys::from_armor(release_key)?;
+//! # let folder = tempfile::tempdir()?;
+//! # let (download, built_at) = (folder.path().join("app"), 1_600_000_000);
+//! # std::fs::write(&download, "app")?;
+//! # let signer = qtesla::files::FileSigner::new(&qtesla::SigningKey::generate(Default::default())?, qtesla::Randomness::Fresh);
+//! # signer.sign_path(&download, &qtesla::files::Claims::now())?;
+//! # let fingerprint = signer.fingerprint().to_string();
+//! let trusted = TrustedKeys::from_fingerprints([fingerprint.parse()?]);
 //! match trusted.verify_path(download, &Policy::default().with_since(built_at)) {
 //!     Ok(signatures) => println!("installing {:?}", signatures[0].claims().comment()),
-//!     Err(error) if Code::of(&error) == Code::Time => println!("the mirror offers an older release"),
+//!     Err(error) if error.code() == Code::Time => println!("the mirror offers an older release"),
 //!     Err(error) => return Err(error),
 //! }
 //! # Ok::<(), qtesla::Error>(())

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::encoding::text::Shown;
 use crate::error::Cause;
-use crate::files::Difference;
+
 use crate::{Code, Error};
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -68,13 +68,8 @@ impl Failure {
 impl From<&Error> for Failure {
     fn from(error: &Error) -> Self {
         let failure = Self::new(error.code(), error.problem()).with_hint_if_any(error.hint());
-        let failure = match error.cause() {
-            Cause::WrongName => {
-                failure.with_hint("if you renamed the file, give its signed name with --name, or use --any-name")
-            }
-            Cause::AmbiguousEntry => failure.with_hint("choose one with --entry"),
-            _ => failure,
-        };
+        let is_usage = matches!(error.cause(), Cause::Usage | Cause::TrustFromInside);
+        let failure = if is_usage { Self { code: None, ..failure } } else { failure };
         match error.path() {
             Some(path) => failure.about(Shown(path)),
             None => failure,
@@ -103,22 +98,4 @@ impl<T, E: Into<Failure>> About<T> for Result<T, E> {
     fn about(self, path: &Path) -> Outcome<T> {
         self.map_err(|error| error.into().about(Shown(path)))
     }
-}
-
-/// An entry in which a folder differs from its manifest.
-pub struct FailedEntry<'a> {
-    /// With the folder's path before it.
-    pub path: Vec<u8>,
-    pub difference: &'a Difference,
-    pub failure: Failure,
-}
-
-/// There are none unless `error` is about a folder that differs from its manifest.
-pub fn of_entries(error: &Error) -> impl Iterator<Item = FailedEntry<'_>> {
-    let folder = error.path().map_or(&[][..], |folder| folder.components().as_path().as_os_str().as_encoded_bytes());
-    error.differences().iter().map(move |difference| {
-        let path = [folder, if folder.ends_with(b"/") { b"" } else { b"/" }, &difference.path].concat();
-        let failure = Failure::from(&difference.cause).about(Shown(&path[..]));
-        FailedEntry { path, difference, failure }
-    })
 }

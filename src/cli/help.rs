@@ -36,7 +36,8 @@ fn without_idle_options(command: Command) -> Command {
     let name = command.get_name().to_owned();
     let unlocks = matches!(&*name, "keygen" | "sign" | "pubkey" | "passwd" | "import" | "export");
     let hide_if_idle = |option: Arg| match option.get_id().as_str() {
-        "passphrase_file" => option.hide(!unlocks),
+        "passphrase_file" if unlocks => in_short_help(option, "Read the passphrase from the first line of this file"),
+        "passphrase_file" => option.hide(true),
         "backend" if name == "bench" => in_short_help(option, "CPU implementation to measure, or all to compare them"),
         "threads" if name == "bench" => in_short_help(option, "Let each operation use N threads [default: 1]"),
         "threads" => option.hide(!unlocks && !matches!(&*name, "verify" | "manifest")),

@@ -18,7 +18,7 @@ Environment:
   QTESLA_PASSPHRASE  The passphrase, unless --passphrase-file is given.
   QTESLA_MESSAGE     Set for the --signer command: the path of the message to sign.
   QTESLA_BACKEND     The default for --backend.
-  SOURCE_DATE_EPOCH  The signing time to use instead of now, in seconds since 1970.";
+  SOURCE_DATE_EPOCH  With sign --deterministic, the time to sign, in seconds since 1970.";
 
 fn add_pages(command: &Command, pages: &mut BTreeMap<String, String>) {
     let help =

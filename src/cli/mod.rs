@@ -51,6 +51,9 @@ fn run() -> Outcome {
                 return print::result(error.render().to_string().as_bytes());
             }
             pasted::refuse_among_unexpected(&words, &error)?;
+            if let Some(failure) = arguments::on_secret_key_option(&error, &words) {
+                return Err(failure);
+            }
             arguments::usage_message(error).lines().for_each(print::note);
             Err(Failure::usage(""))
         }

@@ -28,8 +28,6 @@ use crate::secret::{leaving_no_trace, leaving_no_trace_within};
 pub struct Engine {
     pub(crate) kernels: Kernels,
     helpers: Option<Arc<Helpers>>,
-    /// The same allowance of threads. It stays when arithmetic is [kept to one](Self::for_files_only).
-    file_helpers: Option<Arc<Helpers>>,
 }
 
 /// The threads beside the caller's. They start on first use, so a small job does not pay for them.
@@ -115,7 +113,7 @@ impl Engine {
     }
 
     pub(crate) fn on(kernels: Kernels) -> Self {
-        Self { kernels, helpers: None, file_helpers: None }
+        Self { kernels, helpers: None }
     }
 
     /// Lets each operation use up to `threads` threads, including the caller's, and at most 64. Clones of
@@ -134,7 +132,7 @@ impl Engine {
     fn with_helpers(self, most: NonZeroUsize, cores: OnceLock<usize>) -> Self {
         let helpers = Helpers { most: most.get().min(MOST_THREADS), cores, busy: 0.into(), pool: OnceLock::new() };
         let helpers = (helpers.most > 1).then(|| Arc::new(helpers));
-        Self { file_helpers: helpers.clone(), helpers, ..self }
+        Self { helpers, ..self }
     }
 
     /// The same back end on one thread.
@@ -142,19 +140,9 @@ impl Engine {
         Self::on(self.kernels)
     }
 
-    /// Threads still share files, but a signature is made or verified on one.
-    pub(crate) fn for_files_only(self) -> Self {
-        Self { helpers: None, ..self }
-    }
-
-    /// The most threads that work on files, the caller's included.
-    pub(crate) fn threads_for_files(&self) -> usize {
-        self.file_helpers.as_ref().map_or(1, |helpers| helpers.count() + 1)
-    }
-
-    /// The right to start one more of them, unless all are busy.
-    pub(crate) fn claim_thread_for_files(&self) -> Option<Claim<'_>> {
-        self.file_helpers.as_ref()?.claim()
+    /// The right to start one more thread of this engine's allowance, unless all are busy.
+    pub(crate) fn claim_thread(&self) -> Option<Claim<'_>> {
+        self.helpers.as_ref()?.claim()
     }
 
     /// The back end that this engine uses.

@@ -136,6 +136,10 @@ impl<'a> Document<'a> {
         self.markers.iter().any(|marker| marker.begins(label) && marker.commented_out)
     }
 
+    pub(crate) fn has_only_labels(&self, labels: &[&str]) -> bool {
+        self.markers.iter().all(|marker| labels.iter().any(|label| marker.is_labelled(label)))
+    }
+
     pub(crate) fn has_markers(&self) -> bool {
         !self.markers.is_empty()
     }

@@ -19,7 +19,7 @@ pub enum Code {
     Unlisted,
     /// None of the signatures is from a trusted key.
     Untrusted,
-    /// No trusted key has a pinned fingerprint.
+    /// No trusted key, or no signature, has a pinned fingerprint.
     Unpinned,
     /// The signer's key is revoked.
     Revoked,
@@ -31,13 +31,13 @@ pub enum Code {
     Time,
     /// Too few signers have signed, or a required signer has not.
     Threshold,
-    /// A file does not exist.
+    /// A file does not exist, a signature file lacks a pinned key, or there was no file to check.
     Missing,
     /// A file could not be read or unlocked.
     Unreadable,
     /// A file could not be written, or writing it would have destroyed other data.
     Unwritable,
-    /// An input is not in the expected format.
+    /// An input is not in the expected format, or must not be signed.
     Malformed,
     /// An input exceeds a limit.
     Limit,
@@ -121,6 +121,20 @@ pub(crate) enum Cause {
     TooFewSigners,
     /// So few keys are trusted that no file could meet the threshold.
     TooFewKeys,
+    /// Only a list was verified, and no file that it stands for.
+    OnlyAList,
+    /// What is to be signed must not be released without these allowances, if at all.
+    Unfit(Allowances),
+    OthersHaveAnotherComment,
+    OthersSignedOlderContent,
+    NoManifestToCompare,
+    /// A manifest would change, and its signature would no longer match.
+    SignedManifest,
+    /// The signature file that is to be extended is malformed.
+    DamagedOutput,
+    AnotherFilesSignature,
+    /// A signature file does not carry a key that is pinned.
+    MissingKey,
     Io(ErrorKind),
     Unreadable,
     WrongPassphrase,
@@ -129,6 +143,10 @@ pub(crate) enum Cause {
     /// A file has another kind of block than is needed.
     WrongKind,
     NewerFormat,
+    /// Options or arguments that do not go together. The command reports wrong usage.
+    Usage,
+    /// The folder that is verified holds a file that says whom to trust. That is wrong usage too.
+    TrustFromInside,
     /// Another program's key is encrypted.
     EncryptedKey,
     /// A raw message starts like the message of a file signature.
@@ -137,11 +155,20 @@ pub(crate) enum Cause {
     Signer,
 }
 
+/// What may be signed, although it is rarely meant to be released.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Allowances {
+    pub(crate) secret_keys: bool,
+    pub(crate) outside_links: bool,
+    pub(crate) lfs_pointers: bool,
+}
+
 impl Cause {
     pub(super) fn code(self) -> Code {
         use Cause::*;
         match self {
             InvalidSignature | SignatureLength | WrongChecksum | WrongSize { .. } | WrongEntry => Code::Changed,
+            OthersSignedOlderContent => Code::Changed,
             Added => Code::Added,
             Removed => Code::Removed,
             Differs(code) => code,
@@ -150,14 +177,19 @@ impl Cause {
             Unpinned => Code::Unpinned,
             Revoked => Code::Revoked,
             WrongName => Code::Name,
-            WrongComment => Code::Comment,
+            WrongComment | OthersHaveAnotherComment => Code::Comment,
             WrongTime => Code::Time,
             TooFewSigners | TooFewKeys => Code::Threshold,
-            Io(ErrorKind::NotFound | ErrorKind::NotADirectory) => Code::Missing,
+            Io(ErrorKind::NotFound | ErrorKind::NotADirectory) | MissingKey | OnlyAList | NoManifestToCompare => {
+                Code::Missing
+            }
             Io(ErrorKind::OutOfMemory) | Limit => Code::Limit,
             Io(_) | Unreadable | WrongPassphrase => Code::Unreadable,
-            Unwritable(_) => Code::Unwritable,
-            Malformed | WrongKind | NewerFormat | EncryptedKey | ReservedMessage => Code::Malformed,
+            Unwritable(_) | SignedManifest | AnotherFilesSignature => Code::Unwritable,
+            Malformed | WrongKind | NewerFormat | Usage | TrustFromInside | EncryptedKey | ReservedMessage => {
+                Code::Malformed
+            }
+            Unfit(_) | DamagedOutput => Code::Malformed,
             Signer => Code::Signer,
         }
     }

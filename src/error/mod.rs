@@ -6,8 +6,8 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-pub(crate) use code::Cause;
 pub use code::Code;
+pub(crate) use code::{Allowances, Cause};
 
 use crate::encoding::Malformed;
 use crate::encoding::text::Shown;
@@ -29,13 +29,13 @@ struct Details {
     differences: Vec<Difference>,
 }
 
-/// An entry of a folder that does not match the manifest, or that could not be read.
+/// An entry that does not match its manifest or checksum list, or that could not be read.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Difference {
     /// The entry's path within the folder, with `/` as the separator.
     pub path: Vec<u8>,
-    /// What is wrong with it.
+    /// What is wrong with it. This error has the path with the folder before it.
     pub cause: Error,
 }
 
@@ -61,7 +61,7 @@ impl Error {
         self.0.hint.as_deref()
     }
 
-    /// If a folder does not match its manifest, each entry that differs, sorted by path.
+    /// If files do not match their manifest or checksum list, each entry that differs, sorted by path.
     pub fn differences(&self) -> &[Difference] {
         &self.0.differences
     }

@@ -10,7 +10,25 @@
 //! | Sign a file or folder | [`FileSigner::sign_path`] | [`PathSigner`] |
 //! | Sign with a key in a hardware token or a key service | [`FileSigner::external`] | |
 //!
-//! `docs/formats.md` describes the file formats.
+//! A release tool signs a file or folder, and its users need only the key's fingerprint:
+//!
+//! ```
+//! use qtesla::files::{Claims, FileSigner, Policy, TrustedKeys};
+//! use qtesla::{Algorithm, Randomness, SigningKey};
+//!
+//! # let scratch = tempfile::tempdir()?;
+//! # let dist = scratch.path().join("dist");
+//! # std::fs::create_dir(&dist)?;
+//! # std::fs::write(dist.join("app"), "app")?;
+//! // To load the file that `qtesla keygen` wrote, use `SigningKey::from_armor`.
+//! let key = SigningKey::generate(Algorithm::default().with_ed25519()?)?;
+//! let signer = FileSigner::new(&key, Randomness::Fresh);
+//! signer.sign_path(&dist, &Claims::now().with_comment("1.0")?)?;
+//!
+//! let trusted = TrustedKeys::from_fingerprints([signer.fingerprint()]);
+//! trusted.verify_path(&dist, &Policy::default().with_comment("1.0"))?;
+//! # Ok::<(), qtesla::Error>(())
+//! ```
 //!
 //! Content that is not on disk is signed and verified by its digest. A digest has no file name, so
 //! the policy must say which name to expect:
@@ -31,6 +49,8 @@
 //! assert_eq!(verified[0].claims().comment(), Some("version 1.0"));
 //! # Ok::<(), qtesla::Error>(())
 //! ```
+//!
+//! `docs/formats.md` describes the file formats.
 
 pub(crate) mod disk;
 pub(crate) mod folder;

@@ -12,8 +12,9 @@ use crate::files::lists::{ChecksumList, Listing, Manifest, Merger};
 
 /// A key or signature file.
 pub fn blocks(text: &[u8]) {
-    let _ = (inspect(text), SignatureFile::is_all_of(text));
-    assert!(SignatureFile::parse(text).ok().is_none_or(|file| SignatureFile::is_all_of(file.to_armor())));
+    let _ = (inspect(text), SignatureFile::parse_whole(text));
+    let Ok(file) = SignatureFile::parse(text) else { return };
+    assert!(matches!(SignatureFile::parse_whole(file.to_armor().as_bytes()), Ok(Some(_))));
 }
 
 /// A checksum list.
@@ -33,7 +34,7 @@ pub fn manifest(text: &[u8]) {
         merge(a, b);
     }
     let Ok(manifest) = Manifest::parse(text) else { return };
-    assert_eq!(Manifest::parse(manifest.to_text().unwrap()).unwrap(), manifest);
+    assert_eq!(Manifest::parse(manifest.clone().into_text().unwrap()).unwrap(), manifest);
     let listing = Listing::from(manifest);
     for entry in listing.entries() {
         let mut components = entry.path().split(|&byte| byte == b'/');

@@ -10,38 +10,46 @@ use crate::encoding::form::{from_base64, from_hex};
 use crate::files::folder::patterns::{self, Pattern};
 use crate::files::format::FileKind;
 use crate::files::trust::overview::Overview;
-use crate::files::trust::settings::TrustSettings;
+use crate::files::trust::settings::{KeyEntry, TrustSettings};
 use crate::files::trust::when::parse_time_or_span;
 
 /// Every setting, signer and `until` of an accepted policy becomes a rule.
 fn as_policy(bytes: &[u8]) {
-    let Ok(settings) = TrustSettings::parse(bytes, Path::new("tests/fixtures/v1")) else { return };
+    let Ok(settings) = TrustSettings::parse(bytes, &"tests/fixtures/v1/policy.toml".into()) else { return };
     let text = encoding_rs::UTF_8.decode(bytes).0;
     let table = DeTable::parse(&text).unwrap().into_inner();
 
     let lengths = [settings.keys.len(), settings.fingerprints.len(), settings.revoked.len(), settings.required.len()];
-    let are_set =
-        lengths.map(|length| length > 0).into_iter().chain([settings.threshold.is_some(), settings.since.is_some()]);
+    let are_set = lengths
+        .map(|length| length > 0)
+        .into_iter()
+        .chain([settings.minimum.threshold.is_some(), settings.minimum.since.is_some()]);
     assert_eq!(are_set.filter(|&is_set| is_set).count(), table.len());
 
     let signers = table.get("signers").map(|signers| signers.get_ref().as_table().unwrap());
     for (name, keys) in signers.into_iter().flatten() {
-        let sources = settings.keys.iter().filter(|source| source.signer.as_deref() == Some(name.get_ref()));
-        assert_eq!(Vec::from_iter(sources.map(|source| source.until.is_some())), are_retired(keys.get_ref()));
+        let is_retired = |entry: &KeyEntry| match entry {
+            KeyEntry::OfSigner { name: signer, until, .. } if signer == name.get_ref() => Some(until.is_some()),
+            _ => None,
+        };
+        assert_eq!(Vec::from_iter(settings.keys.iter().filter_map(is_retired)), are_retired(keys.get_ref()));
     }
 
     let Ok(trusted) = settings.load() else { return };
     let overview = Overview::of(&trusted);
     assert!(signers.is_none_or(|signers| signers.len() == overview.signers.len()));
     assert!(settings.required.iter().all(|(name, _)| overview.required.contains(name)));
-    assert_eq!((overview.threshold, overview.since), (settings.threshold.map_or(1, usize::from), settings.since));
+    assert_eq!((overview.threshold, overview.since), (settings.minimum.signers(), settings.minimum.since));
 }
 
-/// For each path among a signer's `keys`, whether it has an `until`.
+/// For each path or fingerprint among a signer's `keys`, whether it has an `until`.
 fn are_retired(keys: &DeValue) -> Vec<bool> {
     match keys {
         DeValue::Array(keys) => keys.iter().flat_map(|key| are_retired(key.get_ref())).collect(),
-        DeValue::Table(key) => vec![key.contains_key("until"); are_retired(key["public-key"].get_ref()).len()],
+        DeValue::Table(key) => {
+            let listed = key.get("public-key").or(key.get("fingerprint")).unwrap();
+            vec![key.contains_key("until"); are_retired(listed.get_ref()).len()]
+        }
         _ => vec![false],
     }
 }

@@ -120,7 +120,7 @@ impl Algorithm {
         [loosely(&name), loosely(name.trim_start_matches("qTESLA-"))]
     }
 
-    fn all_with_hybrids() -> impl Iterator<Item = Self> {
+    pub(super) fn all_with_hybrids() -> impl Iterator<Item = Self> {
         Self::all().chain(Self::all().filter_map(|algorithm| algorithm.with_ed25519().ok()))
     }
 

@@ -66,6 +66,12 @@ impl KeyName {
     }
 }
 
+impl From<Fingerprint> for KeyName {
+    fn from(fingerprint: Fingerprint) -> Self {
+        Self { fingerprint, label: None, signer: None }
+    }
+}
+
 impl fmt::Display for KeyName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digits = if f.alternate() { 64 } else { 16 };

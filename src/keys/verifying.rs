@@ -69,7 +69,23 @@ impl VerifyingKey {
         hashes.into_iter().map(Fingerprinting::finish).collect()
     }
 
-    /// With the packed key after it, this is what a file holds and what the fingerprint is of.
+    /// The keys with this lattice half that can be computed from this one: without its Ed25519 half, or
+    /// under the name of another set of the same size.
+    pub(crate) fn other_forms(&self) -> Vec<Self> {
+        let (lattice, ed25519) = self.halves();
+        let is_other = |set: &Algorithm| *set != self.algorithm && set.scheme().sizes().public_key == lattice.len();
+        let form = |set: Algorithm| match set.is_hybrid() {
+            true => (!ed25519.is_empty()).then(|| Self::trusting(set, self.packed.clone())),
+            false => Some(Self::trusting(set, lattice.to_vec())),
+        };
+        Algorithm::all_with_hybrids().filter(is_other).filter_map(form).collect()
+    }
+
+    /// What a file holds, and what the fingerprint is of.
+    pub(crate) fn body(&self) -> Vec<u8> {
+        [&self.body_before_key(), self.as_bytes()].concat()
+    }
+
     pub(crate) fn body_before_key(&self) -> Vec<u8> {
         let mut start = fields::header(self.algorithm, 4);
         start.extend(fields::length_of(&self.packed));

@@ -42,3 +42,14 @@ fn first_policy_and_ml_dsa_keys_still_work() {
     assert_eq!(s.ok(verify).json()[0]["signatures"].as_array().unwrap().len(), 2, "the third key is revoked");
     assert_eq!(s.run(&format!("rm keys/ML-DSA-44.pub; {verify}")).codes(), ["message.txt:threshold"]);
 }
+
+#[test]
+fn first_policies_with_signers_and_the_first_signatures_with_keys_still_work() {
+    let s = Sandbox::empty();
+    s.ok("cp -R $ROOT/tests/fixtures/* .");
+    for (folder, signed) in [("signers-v1", "v1/message.txt"), ("pinned-v1", "manifest-v1/dist.manifest")] {
+        s.ok(&format!("qtesla verify --policy {folder}/policy.toml --list-only -s {folder}/*.qsig {signed}"))
+            .says("signed by alice")
+            .says("signed by bob");
+    }
+}

@@ -1,6 +1,36 @@
 //! `--help` and `completions`.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, program};
+
+/// An option that a hint names, although `-h` shows it for none of the commands in `script`. The sandbox
+/// checks this after every run.
+pub fn option_that_a_hint_hides(script: &str, stderr: &str) -> Option<String> {
+    let words = |text| str::split(text, |c: char| !c.is_alphanumeric() && c != '-');
+    // A hint may also show a whole other command.
+    let is_about_this_command = |hint: &&str| !["qtesla ", "openssl ", "git "].iter().any(|other| hint.contains(other));
+    let hints = stderr.lines().filter_map(|line| line.strip_prefix("qtesla: hint: ")).filter(is_about_this_command);
+    let mut options = hints.flat_map(words).filter(|word| word.len() > 2 && word.starts_with("--")).peekable();
+    options.peek()?;
+
+    let mut shown = String::new();
+    for page in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/man")).unwrap() {
+        let page = page.unwrap().file_name().into_string().unwrap();
+        let command = Vec::from_iter(page.trim_end_matches(".1").split('-').skip(1));
+        if command.last().is_some_and(|name| words(script).any(|word| word == *name)) {
+            let help = std::process::Command::new(program()).args(command).arg("-h").output().unwrap();
+            shown += &String::from_utf8(help.stdout).unwrap();
+        }
+    }
+    let is_hidden =
+        |option: &&str| !shown.is_empty() && !shown.contains(option) && !words(script).any(|it| it == *option);
+    options.find(is_hidden).map(String::from)
+}
+
+#[test]
+fn check_of_hints_notices_an_option_of_another_command() {
+    let hidden = |script| option_that_a_hint_hides(script, "qtesla: hint: use --name or --any-name\n");
+    assert_eq!([hidden("qtesla sign a"), hidden("qtesla verify a")], [Some("--any-name".into()), None]);
+}
 
 #[test]
 fn short_help_fits_30_lines_of_100_columns_and_no_example_wraps() {

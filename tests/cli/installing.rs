@@ -1,11 +1,11 @@
 //! The install script and the action's step, against a server of the test's own.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
-use std::path::Path;
+use std::io::{BufRead, BufReader};
+
 use std::process::{Child, Stdio};
 
 use crate::sandbox::{Sandbox, program};
+use crate::server::serve;
 
 /// A signed folder `dist`, and a server with a release in `v1.2.3/`, whose program runs the one under test.
 struct Release {
@@ -29,10 +29,7 @@ impl Release {
              done
              cd served/v{version}; sha256sum * > ../SHA256SUMS; mv ../SHA256SUMS ."
         ));
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = format!("http://{}", listener.local_addr().unwrap());
-        let folder = s.path("served");
-        std::thread::spawn(move || listener.incoming().for_each(|client| answer(client.unwrap(), &folder)));
+        let server = serve(s.path("served"));
         Self { s, server }
     }
 
@@ -58,22 +55,6 @@ impl Release {
             self.s.path("served").display()
         )
     }
-}
-
-/// Under `/cut/`, an archive breaks off halfway. A file `fail` makes one request fail.
-fn answer(mut client: TcpStream, folder: &Path) {
-    let head: Vec<_> =
-        BufReader::new(&client).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
-    let path = head[0].split(' ').nth(1).unwrap();
-    let is_cut = path.starts_with("/cut/") && path.ends_with(".gz");
-    let (status, body) = match std::fs::read(folder.join(&path.trim_start_matches("/cut")[1..])) {
-        _ if std::fs::remove_file(folder.join("fail")).is_ok() => ("503 Service Unavailable", Vec::new()),
-        Ok(body) => ("200 OK", body),
-        Err(_) => ("404 Not Found", b"not here".into()),
-    };
-    // A client may hang up once it has read the status.
-    let _ = write!(client, "HTTP/1.0 {status}\r\nContent-Length: {}\r\n\r\n", body.len());
-    let _ = client.write_all(&body[..if is_cut { body.len() / 2 } else { body.len() }]);
 }
 
 #[test]
@@ -451,7 +432,7 @@ fn pre_release_is_installed_and_is_not_taken_for_the_release() {
 #[ignore = "needs dpkg; .ci/run runs it"]
 fn debian_package_of_a_pre_release_sorts_before_the_release() {
     let s = Sandbox::empty();
-    s.ok("mkdir completions docs notices man; cp $ROOT/{LICENSE-*,README.md,SECURITY.md} .
+    s.ok("mkdir completions docs notices man; cp $ROOT/{LICENSE-*,README.md,CHANGELOG.md,SECURITY.md} .
           touch qtesla man/qtesla.1 completions/{qtesla.bash,_qtesla,qtesla.fish}");
     let mut earlier = "0.1.0";
     for (version, expected) in [

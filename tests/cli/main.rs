@@ -20,6 +20,7 @@ mod params;
 mod projects;
 mod reading;
 mod sandbox;
+mod server;
 mod sign;
 mod terminal;
 mod threads;

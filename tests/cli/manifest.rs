@@ -3,24 +3,35 @@
 use crate::sandbox::{Sandbox, capped, saved_forms};
 
 #[test]
-fn manifest_is_what_sign_signs_with_its_warnings() {
+fn manifest_is_what_sign_signs_with_its_advice() {
     let s = Sandbox::with_folder();
     s.ok("qtesla manifest dist | cmp - dist.manifest; qtesla manifest -o m dist/; cmp m dist.manifest").says_nothing();
     s.ok("cd dist; qtesla manifest . | cmp - ../dist.manifest");
-    s.ok("cp k.key dist; mkdir dist/.git; touch dist/.git/x; qtesla manifest dist").says("secret key").says(".git");
-    s.ok("qtesla manifest -q dist > /dev/null").says("secret key").never_shows(".git");
+    s.ok("mkdir dist/.git; touch dist/.git/x; qtesla manifest dist").says(".git");
+    s.ok("qtesla manifest -q dist > /dev/null").says_nothing();
 }
 
 #[test]
-fn output_replaces_only_a_manifest_and_warns_of_its_signature() {
+fn output_replaces_only_a_manifest_that_is_not_signed() {
     let s = Sandbox::with_folder();
     for output in ["k.key", "a", "a.qsig", "dist/app.tgz"] {
         s.refuses(&format!("qtesla manifest -o {output} dist"), 3, "would be lost");
     }
     s.refuses("qtesla manifest -o dist.manifest dist/amd64", 3, "this is the manifest of \"dist\"");
     s.ok("qtesla manifest -o dist.manifest dist").says_nothing();
-    s.ok("touch dist/new; qtesla manifest -q -o dist.manifest dist").says("dist.manifest.qsig no longer matches");
-    s.ok("rm dist.manifest; qtesla manifest -o dist.manifest dist").says("may not match it");
+    s.ok("touch dist/new; cp dist.manifest part");
+    s.refuses("qtesla manifest -q -o dist.manifest dist", 3, "dist.manifest.qsig would no longer match")
+        .says("--replace");
+    s.ok("rm dist.manifest");
+    s.refuses("qtesla manifest -o dist.manifest dist", 3, "--replace");
+    s.ok("cp part dist.manifest; qtesla manifest --replace -o dist.manifest dist; test ! -e dist.manifest.qsig");
+    s.ok("touch dist/newer; qtesla manifest -o dist.manifest dist; grep '^newer ' dist.manifest").says_nothing();
+
+    s.ok("qtesla sign -k k.key dist; qtesla manifest --replace -o dist.manifest dist; qtesla verify -p k.pub dist");
+    s.refuses("qtesla manifest --merge -o dist.manifest part", 3, "would no longer match");
+    for output in ["k.key", "a"] {
+        s.refuses(&format!("qtesla manifest --replace -o {output} dist"), 3, "would be lost");
+    }
 }
 
 #[test]

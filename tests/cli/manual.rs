@@ -9,12 +9,6 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
     blocks.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n').map(String::from)).collect()
 }
 
-/// The manual's definition of the shell function `install_trust FOLDER`, to put at the start of a script.
-pub fn install_trust() -> String {
-    let mut blocks = blocks("docs/pipelines.md", "sh").into_iter();
-    blocks.find(|block| block.starts_with("install_trust()")).expect("the page defines install_trust")
-}
-
 /// The files that the pages assume.
 const SETTING: &str = "mkdir dist; echo app > app; tar czf dist/app-1.0.tar.gz app; echo doc > dist/docs-1.0.tar.gz";
 
@@ -27,84 +21,39 @@ fn run_pages(s: &Sandbox, pages: &[&str]) -> String {
 #[test]
 fn readme_shows_what_its_commands_print() {
     let s = Sandbox::empty();
-    s.ok(SETTING);
+    s.ok(&format!("{SETTING}; cp dist/app-1.0.tar.gz ."));
     let transcript = blocks("README.md", "console").concat();
     let steps: Vec<_> = transcript.split("$ ").skip(1).map(|step| step.split_once('\n').unwrap()).collect();
     let (_, shown_fingerprint) = steps[0];
     for (command, shown) in steps {
-        let printed = s.run(&format!("exec 2>&1; {command}")).stdout;
-        assert_eq!(printed, shown.replace(shown_fingerprint.trim(), &s.fingerprint("release.pub")), "{command}");
+        let with_our_key = |text: &str| text.replace(shown_fingerprint.trim(), &s.fingerprint("release.pub"));
+        let command = if s.path("release.pub").exists() { with_our_key(command) } else { command.into() };
+        assert_eq!(s.run(&format!("exec 2>&1; {command}")).stdout, with_our_key(shown), "{command}");
     }
 }
 
 #[test]
-#[ignore = "slow; .ci/run runs it"]
+#[ignore = "needs make; .ci/run runs it"]
 fn pages_on_releases_run() {
-    assert!(run_pages(&Sandbox::empty(), &["docs/releasing.md"]).contains("dist/app-1.0.tar.gz: OK"));
+    let s = Sandbox::empty();
+    s.write("Makefile", blocks("docs/releasing.md", "make").concat());
+    assert!(run_pages(&s, &["docs/releasing.md"]).contains("dist/app-1.0.tar.gz: OK"));
     assert!(run_pages(&Sandbox::empty(), &["docs/minisign.md"]).contains("dist/app-1.0.tar.gz: OK"));
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn page_on_pipelines_runs() {
     let s = Sandbox::empty();
-    assert!(run_pages(&s, &["docs/pipelines.md"]).ends_with("trust/: OK\nassembled/: OK\n"));
-    assert_eq!(s.read("trust/edition"), "4\n");
+    assert!(run_pages(&s, &["docs/pipelines.md"]).ends_with("assembled/: OK\n"));
 
     // The release was signed again with its original time.
-    let verified = s.ok("qtesla verify --json --policy trust/policy.toml v1.manifest").json();
+    let verified = s.ok("qtesla verify --json --policy policy-3.toml --list-only v1.manifest").json();
     let signatures = verified[0]["signatures"].as_array().unwrap();
     let mut signers: Vec<_> = signatures.iter().map(|signature| signature["signer"].as_str().unwrap()).collect();
     signers.sort_unstable();
     assert_eq!(signers, ["alice", "bob", "build"]);
     assert!(signatures.iter().all(|signature| signature["time"] == "2025-06-01T00:00:00Z"), "{signatures:?}");
-}
-
-/// With the page's first edition of `trust`, and the keys `alice`, `bob`, `carol` and `build`.
-fn with_first_edition() -> Sandbox {
-    let s = Sandbox::empty();
-    s.ok(&blocks("docs/pipelines.md", "sh")[..2].concat());
-    s
-}
-
-/// Makes the folder `next` as edition 2, runs `change` in it, and has `signers` sign it.
-fn publish_edition(s: &Sandbox, change: &str, signers: &str) {
-    s.ok(&format!(
-        "rm -rf next next.manifest*; cp -R trust next; cd next; echo 2 > edition; {change}; cd ..
-         for name in {signers}; do qtesla sign -k $name.key --comment 'trust 2' --append next; done"
-    ));
-}
-
-#[test]
-fn install_trust_changes_nothing_if_the_new_edition_is_faulty() {
-    let s = with_first_edition();
-    let install = format!("{}install_trust next", install_trust());
-    for (change, signers) in [
-        ("sed -i s/threshold/treshold/ policy.toml", "alice bob"),
-        ("sed -i s/threshold/treshold/ root.toml", "alice bob"),
-        ("sed -i 's/= 3/= 5/' policy.toml", "alice bob"),
-        ("cat ../build.fingerprint > revoked.txt", "alice bob"),
-        ("sed -i s,keys/,../next/keys/, policy.toml", "alice bob"),
-        ("echo 1 > edition", "alice bob"),
-        // Only the old signers approve, and then only the new ones.
-        ("sed -i 's/= 2/= 3/' root.toml", "alice bob"),
-        ("sed -i 's/= 2/= 1/' root.toml", "alice"),
-    ] {
-        publish_edition(&s, change, signers);
-        s.refuses(&install, 1, "");
-    }
-}
-
-#[test]
-fn install_trust_installs_an_edition_once_and_keeps_the_backup_of_an_interrupted_run() {
-    let s = with_first_edition();
-    let install = format!("{}install_trust next/", install_trust());
-    publish_edition(&s, "true", "alice bob");
-    s.ok("cp -R next again; cp -R trust trust.old");
-    s.refuses(&install, 1, "trust.old");
-
-    s.ok(&format!("rm -r trust.old\n{install}")).prints("next/: OK\ntrust/: OK\n").says_once("warning");
-    s.ok("diff -r again trust; test ! -e trust.old; test ! -e trust.done; mv again next");
-    s.refuses(&install, 1, "trust 3");
 }
 
 #[test]
@@ -113,10 +62,7 @@ fn pages_on_folders_and_vaults_run() {
     let s = Sandbox::empty();
     s.ok("qtesla keygen -o release; mkdir snapshot project; ln -s ../app snapshot/weights; cd project; echo code > main.c
           git init -q; git add .; git -c user.name=test -c user.email=test@example.org commit -qm first");
-    assert_eq!(
-        run_pages(&s, &["docs/folders.md"]),
-        "clone/: OK\ndownload/: OK\nsnapshot/: OK\ndownload/: OK\npart/: OK\n"
-    );
+    assert_eq!(run_pages(&s, &["docs/folders.md"]), "clone/: OK\ndownload/: OK\nsnapshot/: OK\npart/: OK\n");
     assert!(run_pages(&Sandbox::empty(), &["docs/vaults.md"]).ends_with("dist/: OK\n"));
 }
 

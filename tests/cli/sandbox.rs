@@ -7,6 +7,7 @@ use std::process::Command;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use qtesla::files::{Claims, FileDigest, FileSigner};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -74,6 +75,7 @@ impl Sandbox {
             stderr: text(&output.stderr),
         };
         assert!(!ran.stderr.contains("panicked"), "{ran:#?}");
+        assert_eq!(crate::help::option_that_a_hint_hides(script, &ran.stderr), None, "{ran:#?}");
         ran
     }
 
@@ -109,18 +111,27 @@ impl Sandbox {
         self.write(name, key.to_armor(Some(passphrase)).unwrap());
     }
 
+    /// Signs with `k.key` what the command would refuse to sign, as an earlier release or a forger could.
+    pub fn sign_unchecked(&self, name: &str, time: u64) {
+        let key = qtesla::SigningKey::from_armor(self.read("k.key"), None).unwrap();
+        let digest = FileDigest::of_bytes(&fs::read(self.path(name)).unwrap());
+        let claims = Claims::at(time).unwrap().with_name(name.as_bytes()).unwrap();
+        let signature = FileSigner::new(&key, qtesla::Randomness::Fresh).sign(&digest, &claims).unwrap();
+        self.write(&format!("{name}.qsig"), signature.to_armor());
+    }
+
     pub fn fingerprint(&self, name: &str) -> String {
         self.ok(&format!("qtesla inspect --json {name}")).json()[0]["fingerprint"].as_str().unwrap().into()
     }
 
-    /// Writes `to`: the one block of `from`, with its body changed by `edit`.
+    /// Writes `to`: `from`, with the body of its first block changed by `edit`.
     pub fn edit_body(&self, from: &str, to: &str, edit: impl FnOnce(&mut Vec<u8>)) {
         let text = self.read(from);
-        let lines: Vec<_> = text.lines().collect();
-        let [begin, digits @ .., end] = &lines[..] else { panic!("{from} has no block") };
-        let mut body = STANDARD.decode(digits.concat()).unwrap();
+        let (block, rest) = text.split_at(text.find("-----END").expect("the file has a block"));
+        let (begin, digits) = block.split_once('\n').unwrap();
+        let mut body = STANDARD.decode(digits.replace('\n', "")).unwrap();
         edit(&mut body);
-        self.write(to, format!("{begin}\n{}\n{end}\n", STANDARD.encode(body)));
+        self.write(to, format!("{begin}\n{}\n{rest}", STANDARD.encode(body)));
     }
 
     /// All that is in the folder and below it: a small file with its content, and the rest described.

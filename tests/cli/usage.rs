@@ -17,6 +17,13 @@ fn wrong_usage_is_status_2_and_writes_nothing() {
         ("sign -k k.key --threads 0 a", "--threads"),
         ("sign -k k.key --backend sse a", "portable"),
         (if cfg!(target_arch = "x86_64") { "params --backend NEON" } else { "params --backend AVX2" }, "cannot run"),
+        ("sign -p k.key a", "-p"),
+        ("sign -k k.key --replace --append a", "--append"),
+        ("sign -k k.key --keep-time a", "--require"),
+        ("sign -k k.key --revoked b a", "--require"),
+        ("sign -k k.key --allow anything a", "secret-keys"),
+        ("verify -k k.pub a", "hint: use -p"),
+        ("verify -p k.pub --list-only --checksums a", "--list-only"),
         ("verify -p k.pub", "FILE"),
         ("verify -p k.pub -", "-s"),
         ("verify -p k.pub -s a.qsig a b", "exactly one"),
@@ -30,7 +37,7 @@ fn wrong_usage_is_status_2_and_writes_nothing() {
         s.refuses(&format!("qtesla {command}"), 2, cause).prints("");
     }
     for time in ["-1", "yesterday", "1.5"] {
-        s.refuses(&format!("SOURCE_DATE_EPOCH={time} qtesla sign -k k.key a"), 2, "SOURCE_DATE_EPOCH");
+        s.refuses(&format!("SOURCE_DATE_EPOCH={time} qtesla sign -k k.key --deterministic a"), 2, "SOURCE_DATE_EPOCH");
     }
 }
 

@@ -64,7 +64,7 @@ fn one_call_signs_a_folder_and_one_checks_a_download() {
     assert_eq!(Code::of(&download("dist.manifest").unwrap_err()), Code::Unlisted);
 
     fs::rename(at("dist/notes"), at("dist/other")).unwrap();
-    let error = PathVerifier::new(&trusted, policy).folder(&Folder::new(&at("dist"))).unwrap_err();
+    let error = PathVerifier::new(&trusted, policy).folder(&Folder::new(at("dist"))).unwrap_err();
     assert_eq!(
         error.to_string(),
         format!("{}: 2 entries differ from {}", at("dist").display(), at("dist.manifest").display())
@@ -95,7 +95,7 @@ fn second_signer_vouches_for_no_missing_entry() {
     let folder = Folder::new(&root).ignoring_missing();
     assert_eq!(signer.sign_path(&root, &claims).unwrap().manifest, Some(scratch.path().join("dist.manifest")));
     fs::remove_file(root.join("a")).unwrap();
-    let refusal = PathSigner::new(&signer, claims).appending(&TrustedKeys::new()).folder(&folder).unwrap_err();
+    let refusal = PathSigner::new(&signer, claims).appending().folder(&folder).unwrap_err();
     assert!(refusal.is_rejection(), "{refusal}");
 }
 
@@ -110,7 +110,7 @@ fn demand_that_a_call_cannot_meet_is_an_error() {
     let signer = PathSigner::new(&file_signer, Claims::at(7).unwrap());
     signer.raw_file(&file).unwrap();
     signer.folder(&Folder::new(&folder)).unwrap();
-    assert!(signer.appending(&trusted).raw_file(&file).is_err());
+    assert!(signer.appending().raw_file(&file).is_err());
 
     let plain = Policy::default();
     let verifier = PathVerifier::new(&trusted, plain);

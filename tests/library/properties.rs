@@ -100,7 +100,8 @@ proptest! {
         ];
         for (text, read) in files {
             let mut text = text.into_bytes();
-            if let Some(padding) = text.iter().position(|&byte| byte == b'=') {
+            let first_block = String::from_utf8_lossy(&text).find("-----END").unwrap();
+            if let Some(padding) = text[..first_block].iter().position(|&byte| byte == b'=') {
                 text[padding - 1] += 1;
                 prop_assert!(read(&text).unwrap().to_string().contains("not valid base64"));
             }

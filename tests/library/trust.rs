@@ -134,7 +134,8 @@ fn raw_signature_is_found_among_the_keys_of_its_length() {
     let (signer, others) = (key("p-I-2019", 1), [key("III-speed", 2), key("p-I-2019", 3), key("I", 4)]);
     let (signature, trusted) = (signer.sign(b"content").unwrap(), trusting(&[&others[0], &others[1], &signer]));
     let expected = (signer.algorithm(), signer.verifying_key().fingerprint());
-    assert_eq!(trusted.verify_raw(&signature, &b"content"[..]).unwrap(), expected);
+    let verified = trusted.verify_raw(&signature, &b"content"[..]).unwrap();
+    assert_eq!((verified.algorithm(), verified.signer()), expected);
     assert_eq!(trusted.verify_raw(&signature, &b"other"[..]).unwrap_err().code(), Code::Changed);
     let refusal = trusting(&[&others[2]]).verify_raw(&signature, &b"content"[..]).unwrap_err();
     assert!(refusal.to_string().contains("2848 bytes") && refusal.is_rejection());

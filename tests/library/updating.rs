@@ -20,11 +20,11 @@ fn mirror() -> TempDir {
     fs::create_dir_all(at("dist/linux")).unwrap();
     fs::write(at("dist/linux/app"), "the new program").unwrap();
     for (name, seed) in [("alice", 1), ("bob", 2)] {
-        let (pair, nobody) = (key("I", seed), TrustedKeys::new());
+        let pair = key("I", seed);
         fs::write(at(name), pair.verifying_key().to_armor()).unwrap();
         let signer = FileSigner::new(&pair, Randomness::Fresh);
-        let signer = PathSigner::new(&signer, Claims::at(7).unwrap().with_comment("v2").unwrap()).appending(&nobody);
-        signer.folder(&qtesla::files::Folder::new(&at("dist"))).unwrap();
+        let signer = PathSigner::new(&signer, Claims::at(7).unwrap().with_comment("v2").unwrap());
+        signer.folder(&qtesla::files::Folder::new(at("dist"))).unwrap();
     }
     fs::write(at("policy.toml"), "threshold = 2\n[signers]\nalice = 'alice'\nbob = 'bob'").unwrap();
     folder
@@ -32,7 +32,7 @@ fn mirror() -> TempDir {
 
 #[test]
 fn example_installs_only_the_release_that_was_signed() {
-    let cut_signatures = |text: String| text[..text.rfind("-----BEGIN").unwrap()].to_owned();
+    let cut_signatures = |text: String| text[..text.rfind("-----BEGIN QTESLA SIGNATURE").unwrap()].to_owned();
     type Change = fn(String) -> String;
     let changes: [(_, Change, _, _); 6] = [
         ("dist/linux/app", |text| text, "v2", None),

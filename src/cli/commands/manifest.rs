@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::Code;
 use crate::cli::context::Context;
+use crate::cli::disk::allow::{self, Allow};
 use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::disk::paths::{self, NO_INPUTS, place};
 use crate::cli::disk::selection::Selection;
@@ -11,10 +11,13 @@ use crate::cli::failure::{About, Failure, Outcome};
 use crate::cli::terminal::text;
 use crate::cli::terminal::{print, progress, warnings};
 use crate::encoding::text::Shown;
+use crate::error::Cause;
 use crate::files::Warnings;
-use crate::files::disk::Place;
+use crate::files::disk::{Place, Writer};
 use crate::files::hashing::Progress;
-use crate::files::lists::Merger;
+use crate::files::lists::{Manifest, Merger};
+use crate::files::sign::unsigned::ManifestWriter;
+use crate::{Code, Error};
 
 /// Create an unsigned manifest of a folder, or merge manifests
 ///
@@ -43,6 +46,13 @@ pub struct List {
     #[command(flatten)]
     selection: Selection,
 
+    #[command(flatten)]
+    allow: Allow,
+
+    /// Change a manifest even if it is signed, and delete that signature
+    #[arg(long, requires = "output")]
+    replace: bool,
+
     /// Do not print advice or entry counts
     #[arg(short, long)]
     quiet: bool,
@@ -69,11 +79,15 @@ impl List {
                 );
             }
         };
-        let (writer, progress) = (paths::writer(NO_INPUTS), Progress::default());
-        let list = || {
-            self.selection
-                .with_folder(root, Some(output), |folder| writer.write_manifest_of(&folder.with_progress(&progress)))
-        };
+        self.selection.check_patterns_are_relative(root)?;
+        let (writer, progress, is_excluded) = (paths::writer(NO_INPUTS), Progress::default(), self.selection.filter());
+        let folder = self
+            .selection
+            .folder(&is_excluded)
+            .at(root)
+            .with_manifest_at(Some(output.clone()))
+            .with_progress(&progress);
+        let list = || self.manifest_writer(&writer).write_folder(&folder).map_err(|error| explained(&error));
         let warnings = progress::of_files(&progress, || None, || context.wide_engine.run(list))?;
         if !self.quiet {
             self.selection.warn_of_unused_patterns(false);
@@ -86,15 +100,27 @@ impl List {
         self.paths.iter().try_for_each(|path| check_is_not(output, &place(path)).about(path))?;
         let mut merger = Merger::new();
         for path in &self.paths {
-            let part = crate::files::lists::Manifest::read_part(&place(path))
+            let part = Manifest::read_part(&place(path))
                 .map_err(|error| FileKind::Manifest.mix_up(path, &FileKind::all_at(path)).unwrap_or(error.into()))?;
             if !self.quiet {
                 print::note(format_args!("{}: {}", Shown(path.as_path()), text::entries(part.paths().len())));
             }
             merger = merger.with(path, part)?;
         }
-        Ok(paths::writer(&self.paths).write_manifest(merger.finish()?, output)?)
+        self.manifest_writer(&paths::writer(&self.paths))
+            .write_merged(merger.finish()?, output)
+            .map_err(|error| explained(&error))
     }
+
+    fn manifest_writer<'a>(&self, writer: &'a Writer) -> ManifestWriter<'a> {
+        ManifestWriter { writer, allowed: self.allow.allowances(), replaces: self.replace }
+    }
+}
+
+fn explained(error: &Error) -> Failure {
+    let is_signed = error.cause() == Cause::SignedManifest;
+    allow::explained(error)
+        .with_hint_if_any(is_signed.then_some("to start over and delete the signature, add --replace"))
 }
 
 /// A pattern such as `*.manifest` brings the last run's output along.

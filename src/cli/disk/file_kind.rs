@@ -78,13 +78,7 @@ fn in_place_of(needed: FileKind, found: FileKind, path: &Path) -> Failure {
                 .with_hint(how_to_import(container))
         }
         (KeyIn(container), PublicKey, _) => failure.with_hint(how_to_import(container)),
-        (Manifest, ChecksumList, _) => failure.with_hint("use --manifest"),
-        (ChecksumList, Manifest, _) => failure.with_hint("use --checksums to verify with a checksum list"),
         (PublicKey, Policy, _) => failure.with_hint("use -p for a public key"),
-        (RawSignature, Signature, _) => failure.with_hint("add --raw"),
-        (Base64Signature, _, _) => failure.with_hint("decode it with base64 -d, and verify with --raw"),
-        (HexSignature, _, _) => failure.with_hint("decode it with xxd -r -p, and verify with --raw"),
-        (Signature, RawSignature, _) => failure.with_hint("leave out --raw"),
         (ForeignKey, PublicKey | SecretKey, _) => failure.with_hint("convert it with qtesla import"),
         (PublicKey | SecretKey, ForeignKey, _) => failure.with_hint("it is already a qtesla key, and needs no import"),
         (PublicKey | SecretKey, _, Some(half)) if path.extension() == ending_of(found).map(AsRef::as_ref) => {

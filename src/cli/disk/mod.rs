@@ -1,5 +1,6 @@
 //! From the arguments to the library's places, and telling what a file in the wrong place is.
 
+pub mod allow;
 pub mod file_kind;
 pub mod operands;
 pub mod outputs;

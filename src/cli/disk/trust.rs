@@ -2,37 +2,34 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file_kind::ExpectedKind;
+use super::file_kind::{ExpectedKind, FileKind};
 use super::paths::place;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::terminal::warnings;
 use crate::encoding::text::Shown;
 use crate::files::TrustedKeys;
-use crate::files::format::FileKind;
-use crate::files::trust::settings::{LoadError, Source, TrustSettings};
+use crate::files::trust::settings::{KeyEntry, LoadError, Source, TrustSettings};
 
-pub fn sources(paths: &[PathBuf]) -> Vec<Source> {
-    paths.iter().map(|path| place(path).into()).collect()
+/// For the keys in these files and folders, without any rules.
+pub fn settings_for(keys: &[PathBuf], revoked: &[PathBuf]) -> TrustSettings {
+    let source = |path| Source::of(place(path));
+    let (keys, revoked) = (keys.iter().map(source).map(KeyEntry::Unnamed), revoked.iter().map(source));
+    TrustSettings { keys: keys.collect(), revoked: revoked.collect(), ..TrustSettings::default() }
 }
 
 pub fn read_policy(path: &Path) -> Outcome<TrustSettings> {
     let policy = place(path);
     let text = policy.read(TrustSettings::LIMIT)?;
-    FileKind::Policy.explain(path, &text, TrustSettings::parse(&text, &TrustSettings::folder_of(&policy)?))
+    let mix_up = || FileKind::Policy.mix_up(path, &FileKind::all_of(&text));
+    TrustSettings::parse(&text, &policy).map_err(|error| mix_up().unwrap_or(error.into()))
 }
 
-/// The keys in these files and folders, without any rules.
-pub fn load_keys(paths: &[PathBuf]) -> Outcome<TrustedKeys> {
-    load(&TrustSettings { keys: sources(paths), ..TrustSettings::default() }, None)
-}
-
-/// `policy` is the file that some of the settings came from.
-pub fn load(settings: &TrustSettings, policy: Option<&Path>) -> Outcome<TrustedKeys> {
-    let trusted = settings.load().map_err(|fault| match policy.zip(fault.line) {
-        Some((policy, line)) => explained(&fault).about(format_args!("{}: line {line}", Shown(policy))),
+pub fn load(settings: &TrustSettings, quiet: bool) -> Outcome<TrustedKeys> {
+    let trusted = settings.load().map_err(|fault| match settings.policy.as_ref().zip(fault.line) {
+        Some((policy, line)) => explained(&fault).about(format_args!("{}: line {line}", Shown(policy.path()))),
         None => explained(&fault),
     })?;
-    warnings::show(&trusted.warnings(), false);
+    warnings::show(&trusted.warnings(), quiet);
     Ok(trusted)
 }
 

@@ -29,10 +29,6 @@ impl Tally {
         }
     }
 
-    pub fn has_failed(&self) -> bool {
-        self.worst.is_some()
-    }
-
     pub fn outcome(self) -> Outcome {
         self.worst.map_or(Ok(()), Err)
     }

@@ -1,6 +1,7 @@
 //! Making text to print, so that no name or comment can forge a line.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
+use std::path::Path;
 
 use crate::encoding::text::date;
 use crate::files::Claims;
@@ -24,6 +25,21 @@ pub fn json(value: &impl Serialize) -> String {
     escape(&text, |c| format!("\\u{:04x}", u32::from(c)))
 }
 
+/// A name as JSON has it. Each byte that is not UTF-8 becomes U+FFFD and two hexadecimal digits, and so do
+/// the bytes of a real U+FFFD. So no two names look the same.
+pub fn json_name(name: &[u8]) -> String {
+    let mut text = String::with_capacity(name.len());
+    for chunk in name.utf8_chunks() {
+        text += &chunk.valid().replace('\u{fffd}', "\u{fffd}ef\u{fffd}bf\u{fffd}bd");
+        chunk.invalid().iter().for_each(|byte| _ = write!(text, "\u{fffd}{byte:02x}"));
+    }
+    text
+}
+
+pub fn json_path(path: &Path) -> String {
+    json_name(path.as_os_str().as_encoded_bytes())
+}
+
 pub fn entries(count: usize) -> String {
     if count == 1 { "1 entry".into() } else { format!("{count} entries") }
 }
@@ -40,7 +56,7 @@ impl From<&Claims> for ClaimsRecord {
     fn from(claims: &Claims) -> Self {
         Self {
             time: Some(date(claims.time())),
-            name: claims.name().map(|name| String::from_utf8_lossy(name).into_owned()),
+            name: claims.name().map(json_name),
             comment: claims.comment().map(String::from),
         }
     }

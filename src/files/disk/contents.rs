@@ -9,7 +9,7 @@ use crate::secret::wipe;
 /// memory when dropped.
 // `Zeroizing` would wipe them one at a time, which for a public key file takes as long as decoding it.
 #[derive(Default)]
-pub struct Contents(pub(super) Vec<u8>);
+pub(crate) struct Contents(pub(super) Vec<u8>);
 
 impl Contents {
     pub(super) fn zeros(count: usize) -> io::Result<Self> {

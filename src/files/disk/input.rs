@@ -12,25 +12,35 @@ use crate::{Error, Result};
 /// The largest size allowed for a file that is read into memory, and the name that error messages give such
 /// a file.
 #[derive(Clone, Copy, Debug)]
-pub struct Limit {
+pub(crate) struct Limit {
     bytes: usize,
     what: &'static str,
 }
 
 impl Limit {
     /// The limit for key and signature files, 16 MiB.
-    pub const KEY_OR_SIGNATURE: Self = Self::new(16 << 20, "a key or signature file");
+    pub(crate) const KEY_OR_SIGNATURE: Self = Self::new(16 << 20, "a key or signature file");
     pub(crate) const CHECKSUM_LIST: Self = Self::new(256 << 20, "a checksum list");
     pub(crate) const MANIFEST: Self = Self::new(Self::CHECKSUM_LIST.bytes, "a manifest");
 
     /// Creates a limit. `what` completes a message such as "exceeds the limit of 64 KiB for a passphrase
     /// file".
-    pub const fn new(bytes: usize, what: &'static str) -> Self {
+    pub(crate) const fn new(bytes: usize, what: &'static str) -> Self {
         Self { bytes, what }
     }
 
     pub(crate) const fn bytes(self) -> usize {
         self.bytes
+    }
+
+    /// Reads public bytes, of which there are about `expected`.
+    pub(crate) fn read(self, mut source: impl Read, expected: u64) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.check(expected)?;
+        bytes.try_reserve_exact(expected as usize).map_err(io::Error::from)?;
+        source.by_ref().take(self.bytes as u64).read_to_end(&mut bytes)?;
+        self.check((bytes.len() + source.read(&mut [0])?) as u64)?;
+        Ok(bytes)
     }
 
     pub(crate) fn check(self, size: u64) -> Result<()> {
@@ -45,7 +55,7 @@ impl Limit {
 impl Place {
     /// Reads the whole file into memory that is wiped afterwards. Fails if the file changes while it is
     /// read.
-    pub fn read(&self, limit: Limit) -> Result<Contents> {
+    pub(crate) fn read(&self, limit: Limit) -> Result<Contents> {
         self.open()?.read_secret(limit).in_file(self.path())
     }
 
@@ -172,12 +182,8 @@ impl Input {
     }
 
     pub(crate) fn read_public(&mut self, limit: Limit) -> Result<Vec<u8>> {
-        let (size, mut bytes) = (self.size().unwrap_or(0), Vec::new());
-        limit.check(size)?;
-        bytes.try_reserve_exact(size as usize).map_err(io::Error::from)?;
-        self.take(limit.bytes as u64).read_to_end(&mut bytes)?;
-        limit.check((bytes.len() + self.read(&mut [0])?) as u64)?;
-        Ok(bytes)
+        let size = self.size().unwrap_or(0);
+        limit.read(self, size)
     }
 
     /// What is returned is wiped, and left no copy behind as it grew.

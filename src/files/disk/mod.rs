@@ -4,7 +4,7 @@ mod contents;
 mod file_id;
 mod input;
 mod output;
-pub(super) mod paths;
+pub(crate) mod paths;
 mod pipe;
 mod place;
 mod shares;
@@ -12,15 +12,15 @@ mod stamp;
 #[cfg(windows)]
 mod windows;
 
-pub use contents::Contents;
+pub(crate) use contents::Contents;
 pub(super) use file_id::FileId;
 pub(super) use input::Input;
-pub use input::Limit;
+pub(crate) use input::Limit;
 pub(crate) use output::check_no_key_is_stranded;
 #[cfg(unix)]
-pub use output::pause_writing;
+pub(crate) use output::pause_writing;
 pub(super) use output::{Body, Transaction, is_temporary, is_temporary_of};
-pub use output::{Notice, Output, Writer};
-pub use place::{Companion, Place};
+pub(crate) use output::{Notice, Output, Writer};
+pub(crate) use place::{Companion, Place};
 pub(super) use shares::Share;
 pub(crate) use stamp::{FileStamp, changed_while_read};

@@ -10,7 +10,7 @@ use super::FileId;
 /// You can pass a path wherever a `Place` is expected. It must then be a regular file, because a named pipe
 /// from an unpacked archive would block forever. Use [`named`](Self::named) to allow pipes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
+pub(crate) struct Place {
     path: PathBuf,
     pub(super) kind: PlaceKind,
 }
@@ -26,7 +26,7 @@ pub(super) enum PlaceKind {
 /// A file that is stored next to the file or folder that it describes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Companion {
+pub(crate) enum Companion {
     /// `FILE.qsig`.
     Signature,
     /// `FILE.sig`.
@@ -45,13 +45,13 @@ impl Companion {
     }
 
     /// Returns the usual location of this companion for `path`, or `None` if `path` has no name, like `.`.
-    pub fn of(self, path: &Path) -> Option<Place> {
+    pub(crate) fn of(self, path: &Path) -> Option<Place> {
         let name = Path::new(path.file_name()?).with_added_extension(self.ending());
         Some(path.with_file_name(name).into())
     }
 
     /// Returns the file or folder that `path` belongs to, or `None` if `path` has the wrong extension.
-    pub fn owner(self, path: &Path) -> Option<PathBuf> {
+    pub(crate) fn owner(self, path: &Path) -> Option<PathBuf> {
         (path.extension()? == self.ending()).then(|| path.with_extension(""))
     }
 
@@ -69,37 +69,37 @@ impl Companion {
 
 impl Place {
     /// A path that the user chose, which may also be a pipe or a device.
-    pub fn named(path: impl Into<PathBuf>) -> Self {
+    pub(crate) fn named(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), kind: PlaceKind::AnyFile }
     }
 
     /// Standard input when read, and standard output when written. Its path is `-`.
-    pub fn standard_stream() -> Self {
+    pub(crate) fn standard_stream() -> Self {
         Self { path: "-".into(), kind: PlaceKind::StandardStream }
     }
 
     /// The path.
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
     /// Whether it is a [standard stream](Self::standard_stream).
-    pub fn is_standard_stream(&self) -> bool {
+    pub(crate) fn is_standard_stream(&self) -> bool {
         self.kind == PlaceKind::StandardStream
     }
 
     /// Whether it is a standard stream, a pipe or a device.
-    pub fn is_stream(&self) -> bool {
+    pub(crate) fn is_stream(&self) -> bool {
         self.is_standard_stream() || self.path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
     }
 
     /// Whether it is a folder, or a symlink to one.
-    pub fn is_folder(&self) -> bool {
+    pub(crate) fn is_folder(&self) -> bool {
         !self.is_standard_stream() && self.path.is_dir()
     }
 
     /// Whether writing to it reaches standard output, as `/dev/stdout` does.
-    pub fn is_standard_output(&self) -> bool {
+    pub(crate) fn is_standard_output(&self) -> bool {
         self.is_standard_stream()
             || FileId::of(&self.path).is_some_and(|id| Some(id) == FileId::of_stream(io::stdout()).ok())
     }
@@ -114,7 +114,7 @@ impl Place {
     }
 
     /// Whether both are the same file, even if their paths differ.
-    pub fn is_same_file(&self, other: &Self) -> bool {
+    pub(crate) fn is_same_file(&self, other: &Self) -> bool {
         self.id().is_some_and(|id| Some(id) == other.id())
     }
 

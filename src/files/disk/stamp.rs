@@ -12,7 +12,7 @@ use crate::{Error, Result};
 /// This catches accidents, not attacks. It can miss a write within one tick of the file system's clock, or
 /// through a memory map.
 #[derive(Clone, Debug)]
-pub struct FileStamp {
+pub(crate) struct FileStamp {
     metadata: Metadata,
     /// A hash of the extended attributes, if they were looked at.
     attributes: Option<u64>,
@@ -20,7 +20,7 @@ pub struct FileStamp {
 
 impl FileStamp {
     /// Records the file's state. Returns `None` if it is not a regular file.
-    pub fn of(metadata: &Metadata) -> Option<Self> {
+    pub(crate) fn of(metadata: &Metadata) -> Option<Self> {
         metadata.is_file().then(|| Self { metadata: metadata.clone(), attributes: None })
     }
 
@@ -30,12 +30,12 @@ impl FileStamp {
     }
 
     /// The recorded size in bytes.
-    pub fn size(&self) -> u64 {
+    pub(crate) fn size(&self) -> u64 {
         self.metadata.len()
     }
 
     /// Fails if `file` has changed, or if `bytes_read` is not its size.
-    pub fn check(&self, file: &File, bytes_read: u64) -> Result<()> {
+    pub(crate) fn check(&self, file: &File, bytes_read: u64) -> Result<()> {
         let now = file.metadata()?;
         self.check_size_and_time(&now, bytes_read)?;
         let has_same_attributes = || self.attributes.is_none_or(|before| before == hash_of_attributes(file));

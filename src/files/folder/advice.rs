@@ -3,30 +3,17 @@
 use std::collections::HashMap;
 use std::hash::BuildHasher;
 
-use super::Folder;
+use super::options::Folder;
 use crate::files::lists::hints;
-use crate::files::lists::manifest::{Content, Entry, Manifest};
+use crate::files::lists::manifest::{Entry, Manifest};
 use crate::files::warning::{Concern, Warnings};
 
 /// What Git and file managers keep for themselves.
 const CLUTTER: [&[u8]; 4] = [b".git", b".DS_Store", b"__MACOSX", b"Thumbs.db"];
 
-/// For a manifest whose folder is elsewhere.
-pub(crate) fn advice_on(manifest: &Manifest) -> Warnings {
-    let mut warnings = Warnings::default();
-    on_entries(&Folder::new("").for_signing(), manifest, &mut warnings);
-    warnings
-}
-
 pub(super) fn on_entries(folder: &Folder, manifest: &Manifest, warnings: &mut Warnings) {
-    if !folder.is_being_signed {
-        return;
-    }
     let (mut spellings, mut before): (_, &[u8]) = (HashMap::new(), b"");
-    for Entry { path, content } in &manifest.entries {
-        if matches!(content, Content::Link { target } if leads_outside(path, target)) {
-            warnings.add(Concern::OutsideLink, folder.shown(path));
-        }
+    for Entry { path, .. } in &manifest.entries {
         // Each folder is looked at once, with its first entry.
         let shared = path.iter().zip(before).take_while(|(a, b)| a == b).count();
         for end in (shared..=path.len()).filter(|&end| path.get(end).is_none_or(|&byte| byte == b'/')) {
@@ -34,6 +21,9 @@ pub(super) fn on_entries(folder: &Folder, manifest: &Manifest, warnings: &mut Wa
             // macOS keeps the attributes of a file in `._NAME`, and takes them back from there.
             if CLUTTER.contains(&name) || name.starts_with(b"._") {
                 warnings.add(Concern::Clutter, folder.shown(part));
+            }
+            if is_impossible_on_windows(name) {
+                warnings.add(Concern::ImpossibleOnWindows, folder.shown(part));
             }
             if let Some(twin) = twin_of(part, manifest, &mut spellings) {
                 warnings.add(Concern::SimilarNames, format_args!("{} and {}", folder.shown(part), folder.shown(twin)));
@@ -53,19 +43,21 @@ pub(crate) fn is_renamed_by_github(name: &[u8]) -> bool {
     !name.iter().all(is_kept) || name.starts_with(b".") || name.ends_with(b".")
 }
 
-fn last_component(path: &[u8]) -> &[u8] {
-    path.rsplit(|&byte| byte == b'/').next().unwrap_or_default()
+/// Windows keeps the names of devices for itself, whatever extension follows, and drops a last dot or space.
+fn is_impossible_on_windows(name: &[u8]) -> bool {
+    let stem = name.split(|&byte| byte == b'.').next().unwrap_or_default().trim_ascii_end();
+    let is_among = |word: &[u8], all: &[&str]| all.iter().any(|device| word.eq_ignore_ascii_case(device.as_bytes()));
+    let is_device = match stem {
+        [_, _, _] => is_among(stem, &["con", "prn", "aux", "nul"]),
+        [port @ .., b'1'..=b'9'] => is_among(port, &["com", "lpt"]),
+        _ => false,
+    };
+    let is_forbidden = |byte: &u8| matches!(byte, ..b' ' | b'<' | b'>' | b':' | b'"' | b'\\' | b'|' | b'?' | b'*');
+    is_device || name.ends_with(b".") || name.ends_with(b" ") || name.iter().any(is_forbidden)
 }
 
-fn leads_outside(link: &[u8], target: &[u8]) -> bool {
-    let depth = link.iter().filter(|&&byte| byte == b'/').count();
-    let is_absolute = matches!(target, [b'/', ..] | [_, b':', b'/', ..]);
-    let step = |depth: usize, component: &[u8]| match component {
-        b".." => depth.checked_sub(1),
-        b"." | b"" => Some(depth),
-        _ => Some(depth + 1),
-    };
-    is_absolute || target.split(|&byte| byte == b'/').try_fold(depth, step).is_none()
+fn last_component(path: &[u8]) -> &[u8] {
+    path.rsplit(|&byte| byte == b'/').next().unwrap_or_default()
 }
 
 /// Another name in the folder of `path` that some systems take for the same. `spellings` has the

@@ -5,8 +5,8 @@ use std::io::{self, Read};
 
 use walkdir::cursor::Dir;
 
-use super::Folder;
 use super::opener::Opener;
+use super::options::Folder;
 use super::walk::{Found, State};
 use crate::error::{Cause, Difference};
 use crate::files::disk::paths;
@@ -14,7 +14,7 @@ use crate::files::hashing::FileDigest;
 use crate::files::lists::hints;
 use crate::files::lists::manifest::{Content, Manifest};
 use crate::files::lists::mismatch;
-use crate::files::warning::{Concern, Warnings};
+use crate::files::warning::Occurrences;
 use crate::{Error, Result};
 
 /// In the order of their paths.
@@ -22,7 +22,7 @@ pub(super) fn differences(
     folder: &Folder,
     all: Vec<Found>,
     manifest: &Manifest,
-    warnings: &mut Warnings,
+    missing: &mut Occurrences,
 ) -> Result<Vec<Difference>> {
     let mut is_accounted_for = vec![false; manifest.entries.len()];
     let (mut differences, mut has_checked_a_file) = (Vec::new(), false);
@@ -45,18 +45,22 @@ pub(super) fn differences(
         differences.extend(objection(state, listed).map(|cause| Difference { path, cause }));
     }
 
-    let root = Dir::open(folder.root)?;
+    let root = Dir::open(&folder.root)?;
     let mut opener = Opener::new(&root, folder.follows_links);
     for (path, _) in manifest.paths().zip(is_accounted_for).filter(|(_, is_there)| !is_there) {
-        if folder.ignores_missing && opener.is_absent(&paths::from_bytes(path), folder.follows_links) {
-            warnings.add(Concern::Missing, folder.shown(path));
-        } else {
-            let cause = Error::new(Cause::Removed, "in the manifest, but missing (removed after signing)");
-            differences.push(Difference { path: path.into(), cause });
-        }
+        let cause =
+            match folder.ignores_missing.then(|| opener.is_absent(&paths::from_bytes(path), folder.follows_links)) {
+                Some(Ok(true)) => {
+                    missing.add(folder.shown(path));
+                    continue;
+                }
+                Some(Err(error)) => error.into(),
+                _ => Error::new(Cause::Removed, "in the manifest, but missing (removed after signing)"),
+            };
+        differences.push(Difference { path: path.into(), cause });
     }
     if folder.ignores_missing && differences.is_empty() && !has_checked_a_file {
-        let cause = if warnings.count_of(Concern::Missing) == manifest.entries.len() {
+        let cause = if missing.count == manifest.entries.len() {
             "no file was checked, because every listed file is missing"
         } else {
             "no file was checked, because only symlinks are present and every listed file is missing"
@@ -70,7 +74,7 @@ pub(super) fn differences(
         let cause = cause.explained(|cause| {
             hints.remove(&position).or_else(|| hint_on_size(folder, &path, cause, manifest, &mut opener))
         });
-        Difference { path, cause }
+        Difference { cause: cause.in_file(folder.path_of(&path)), path }
     };
     Ok(differences.into_iter().enumerate().map(explained).collect())
 }

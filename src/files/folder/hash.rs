@@ -3,30 +3,31 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use walkdir::cursor::Dir;
 
-use super::Folder;
 use super::opener::Opener;
+use super::options::{Folder, Purpose};
+use super::screening::{Findings, Unfit};
 use super::walk::{Found, State};
 use crate::core::xof::kt256::{self, LEAF_BYTES};
 use crate::files::disk::FileStamp;
-use crate::files::format::concern_about;
+
 use crate::files::hashing::{FileDigest, fill_at_least, schedule};
 use crate::files::lists::manifest::Content;
-use crate::files::warning::{Concern, Warnings};
+
 use crate::{Engine, Result};
 
 pub(super) struct Hasher<'a> {
     folder: &'a Folder<'a>,
     root: Dir,
-    suspects: Mutex<Vec<(OsString, Concern)>>,
+    suspects: Mutex<Vec<(OsString, Unfit)>>,
 }
 
 impl<'a> Hasher<'a> {
     pub(super) fn new(folder: &'a Folder<'a>) -> Result<Self> {
-        Ok(Self { folder, root: Dir::open(folder.root)?, suspects: Mutex::default() })
+        Ok(Self { folder, root: Dir::open(&folder.root)?, suspects: Mutex::default() })
     }
 
     /// Each thread needs its own.
@@ -41,8 +42,8 @@ impl<'a> Hasher<'a> {
         }
     }
 
-    /// Hashes every file that is still pending, and warns of those that should not be published.
-    pub(super) fn finish(self, all: &mut [Found], warnings: &mut Warnings) {
+    /// Hashes every file that is still pending, and adds those that must not be released to `findings`.
+    pub(super) fn finish(self, all: &mut [Found], findings: &mut Findings) {
         let hash_batch = |opener: &mut Opener, batch: &mut [Found]| self.batch(opener, batch.iter_mut());
         schedule::for_each_batch(all, |found| found.state.size(), || self.opener(), hash_batch);
 
@@ -59,8 +60,8 @@ impl<'a> Hasher<'a> {
 
         let mut suspects = self.suspects.into_inner().unwrap_or_else(PoisonError::into_inner);
         suspects.sort_by(|(a, _), (b, _)| a.cmp(b));
-        for (path, concern) in suspects {
-            warnings.add(concern, self.folder.shown(path.as_encoded_bytes()));
+        for (path, kind) in suspects {
+            findings.add(Some(kind), self.folder.shown(path.as_encoded_bytes()));
         }
     }
 
@@ -83,7 +84,9 @@ impl<'a> Hasher<'a> {
                     match read.and_then(|count| stamp.check_size_and_time(&file.metadata()?, count as u64)) {
                         Err(error) => State::failed(error),
                         Ok(()) => {
-                            self.look_at(path, &contents[start..]);
+                            if let Purpose::Signing(screening) = &self.folder.purpose {
+                                self.note(path, screening.of_content(&contents[start..contents.len() - 1]));
+                            }
                             short_files.push((state, start..contents.len()));
                             continue;
                         }
@@ -103,13 +106,17 @@ impl<'a> Hasher<'a> {
 
     fn file(&self, path: &OsStr, file: &File, stamp: FileStamp) -> Result<State> {
         let stamp = stamp.with_attributes_of(file);
+        let start = OnceLock::new();
         let digest = FileDigest::of_regular(file, &stamp, &|offset, piece| {
-            if offset == 0 {
-                self.look_at(path, piece);
+            if offset == 0 && matches!(self.folder.purpose, Purpose::Signing(_)) {
+                start.get_or_init(|| piece.to_vec());
             }
             self.advance(0, piece.len() as u64);
             Ok(())
         })?;
+        if let (Purpose::Signing(screening), Some(start)) = (&self.folder.purpose, start.get()) {
+            self.note(path, screening.of_file(start, Some((file, stamp.size())))?);
+        }
         self.advance(1, 0);
         Ok(State::Known(Content::File { size: stamp.size(), digest }))
     }
@@ -120,11 +127,9 @@ impl<'a> Hasher<'a> {
         }
     }
 
-    fn look_at(&self, path: &OsStr, start: &[u8]) {
-        if self.folder.is_being_signed
-            && let Some(concern) = concern_about(start)
-        {
-            self.suspects.lock().unwrap_or_else(PoisonError::into_inner).push((path.into(), concern));
+    fn note(&self, path: &OsStr, found: Option<Unfit>) {
+        if let Some(kind) = found {
+            self.suspects.lock().unwrap_or_else(PoisonError::into_inner).push((path.into(), kind));
         }
     }
 }

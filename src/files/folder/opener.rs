@@ -48,21 +48,22 @@ impl<'a> Opener<'a> {
     }
 
     /// Whether nothing is at `path`, and each of its parents is a folder or absent too.
-    pub(super) fn is_absent(&self, path: &Path, follows_links: bool) -> bool {
+    pub(super) fn is_absent(&self, path: &Path, follows_links: bool) -> io::Result<bool> {
         let mut folder = None;
         let mut components = path.iter().peekable();
         while let Some(name) = components.next() {
             let here = folder.as_ref().unwrap_or(self.root);
-            match here.symlink_metadata(name) {
-                Err(error) => return error.kind() == ErrorKind::NotFound,
-                Ok(found) if components.peek().is_none() || (found.is_symlink() && !follows_links) => return false,
-                Ok(_) => match here.open_dir_with(name, &self.options) {
-                    Ok(inner) => folder = Some(inner),
-                    Err(_) => return false,
-                },
+            let found = match here.symlink_metadata(name) {
+                Err(error) if error.kind() == ErrorKind::NotFound => return Ok(true),
+                found => found?,
+            };
+            let leads_to_folder = || follows_links && here.metadata(name).is_ok_and(|target| target.is_dir());
+            if components.peek().is_none() || !(found.is_dir() || leads_to_folder()) {
+                break;
             }
+            folder = Some(here.open_dir_with(name, &self.options)?);
         }
-        false
+        Ok(false)
     }
 
     fn here(&self) -> &Dir {

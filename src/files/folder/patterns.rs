@@ -9,16 +9,18 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use gix_glob::pattern::Case;
 use gix_glob::wildmatch::Mode;
 
+use crate::encoding::text::Shown;
+
 /// One line of a `.gitignore`.
 #[derive(Clone)]
-pub struct Pattern {
+pub(crate) struct Pattern {
     glob: gix_glob::Pattern,
     has_matched: Arc<AtomicBool>,
 }
 
 impl Pattern {
     /// Git would ignore a line with a mistake, or match nothing with it. Here that is an error.
-    pub fn parse(line: OsString) -> Result<Self, &'static str> {
+    pub(crate) fn parse(line: OsString) -> Result<Self, &'static str> {
         let line = without_blank_end(line.as_encoded_bytes());
         let glob = line.strip_prefix(b"!").unwrap_or(line);
         if glob.iter().all(|&byte| byte == b'/' || byte.is_ascii_whitespace()) {
@@ -57,16 +59,24 @@ impl Pattern {
     }
 
     /// Whether it starts with `!`.
-    pub fn is_negated(&self) -> bool {
+    pub(crate) fn is_negated(&self) -> bool {
         self.glob.is_negative()
     }
 
     /// Whether it has matched an entry that [`exclude`] was asked about.
-    pub fn has_matched(&self) -> bool {
+    pub(crate) fn has_matched(&self) -> bool {
         self.has_matched.load(Relaxed)
     }
 
-    fn matches(&self, path: &[u8], is_folder: bool) -> bool {
+    /// The pattern for what follows the folders `start`, if it starts with them.
+    pub(crate) fn after(&self, start: &[u8]) -> Option<String> {
+        let rest = self.glob.text.strip_prefix(start)?.strip_prefix(b"/")?;
+        let ends_in_slash = self.glob.mode.contains(gix_glob::pattern::Mode::MUST_BE_DIR);
+        let (negation, slash) = (if self.is_negated() { "!" } else { "" }, if ends_in_slash { "/" } else { "" });
+        Some(format!("{negation}/{}{slash}", Shown(rest)))
+    }
+
+    pub(crate) fn matches(&self, path: &[u8], is_folder: bool) -> bool {
         let name_start = path.iter().rposition(|&byte| byte == b'/').map(|slash| slash + 1);
         let mode = Mode::NO_MATCH_SLASH_LITERAL;
         self.glob.matches_repo_relative_path(path.into(), name_start, Some(is_folder), Case::Sensitive, mode)
@@ -80,7 +90,7 @@ impl fmt::Display for Pattern {
 }
 
 /// The last pattern that matches decides.
-pub fn exclude(patterns: &[Pattern], path: &Path, is_folder: bool) -> bool {
+pub(crate) fn exclude(patterns: &[Pattern], path: &Path, is_folder: bool) -> bool {
     let mut is_excluded = None;
     for pattern in patterns.iter().rev() {
         let is_of_interest = is_excluded.is_none() || !pattern.has_matched();

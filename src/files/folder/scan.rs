@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::hash::Hasher;
+use super::options::{Folder, Remarks};
 use super::walk::{Found, State, Walk};
-use super::{Folder, Remarks};
+use crate::Result;
 use crate::files::hashing::schedule::{BATCH_FILES, MOST_UNPLANNED_BYTES};
-use crate::files::hashing::workers::{lock, share, with_help};
+use crate::files::hashing::workers::{allowance, lock, share, with_help};
 use crate::files::lists::manifest::Manifest;
-use crate::{Engine, Result};
 
 /// The walk asks for one more thread each time that it has found this many entries.
 const ENTRIES_PER_HELPER: usize = 512;
@@ -35,14 +35,14 @@ pub(super) fn scan(folder: &Folder, manifest: Option<&Manifest>) -> Result<(Vec<
 
     let mut all = backlog.entries.into_inner().unwrap_or_else(PoisonError::into_inner);
     sort_by_path(&mut all);
-    hasher.finish(&mut all, &mut remarks.warnings);
+    hasher.finish(&mut all, &mut remarks.findings);
     Ok((all, remarks))
 }
 
 /// Splits many entries at their median, and sorts the two halves side by side.
 fn sort_by_path(entries: &mut [Found]) {
     let by_path = |a: &Found, b: &Found| a.path.as_encoded_bytes().cmp(b.path.as_encoded_bytes());
-    let is_a_thread_free = || Engine::current().claim_thread_for_files().is_some();
+    let is_a_thread_free = || allowance().claim_thread().is_some();
     if entries.len() < ENTRIES_WORTH_SHARING || !is_a_thread_free() {
         return entries.sort_unstable_by(by_path);
     }

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use walkdir::FileType;
 use walkdir::cursor::{Dir, ReadDirBuffer};
 
-use super::{Folder, Remarks, opener};
+use super::opener;
+use super::options::{Folder, Remarks};
 use crate::files::disk::{FileId, Share, is_temporary, is_temporary_of, paths};
 use crate::files::lists::manifest::{Budget, Content, Manifest};
-use crate::files::warning::Concern;
+
 use crate::{Error, Result};
 
-/// Each level keeps a folder open.
+/// The most folders between the top one and an entry. Each keeps a folder open.
 const DEEPEST: usize = 200;
 
 pub(super) struct Found {
@@ -73,7 +74,7 @@ impl<'a> Walk<'a> {
     ) -> Result<Remarks> {
         let (remarks, budget, ancestors) = Default::default();
         let mut walk = Self { folder, manifest, take, remarks, budget, ancestors };
-        if let Some(State::Failed(cause)) = walk.enter(Dir::open(folder.root)?, OsStr::new(""), false)? {
+        if let Some(State::Failed(cause)) = walk.enter(Dir::open(&folder.root)?, OsStr::new(""), false)? {
             return Err(cause);
         }
         Ok(walk.remarks)
@@ -123,15 +124,13 @@ impl<'a> Walk<'a> {
         }
 
         // No pattern is even asked about a listed entry, so none can hide a change to it.
-        let is_excluded = (is_folder || listed.is_none()) && (is_in_excluded || self.matches_filter(&seen, is_folder));
+        let is_excluded =
+            (is_folder || listed.is_none()) && (is_in_excluded || self.folder.excludes(seen.path.as_ref(), is_folder));
         let holds_listed = || is_folder && self.manifest.is_some_and(|manifest| !manifest.within(path).is_empty());
         let state = if is_excluded && !holds_listed() {
-            self.remarks.has_excluded = true;
-            if self.manifest.is_some() {
-                self.remarks.warnings.add(Concern::Excluded, self.folder.shown(path));
-            }
+            self.remarks.excluded.add(self.folder.shown(path));
             None
-        } else if self.ancestors.len() > DEEPEST {
+        } else if self.ancestors.len() > 1 + DEEPEST {
             Some(State::failed(Error::past_limit("the depth", format_args!("{DEEPEST} levels of folders"))))
         } else if is_folder {
             match seen.parent.open_dir_with(seen.name, &opener::options(follows)) {
@@ -187,14 +186,10 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn matches_filter(&self, seen: &Seen, is_folder: bool) -> bool {
-        self.folder.filter.as_ref().is_some_and(|filter| (filter.0.0)(seen.path.as_ref(), is_folder))
-    }
-
     /// Whether it is the folder's manifest or signature, or is about to become that.
-    fn is_own_file(&mut self, seen: &Seen) -> io::Result<bool> {
-        let may_be_leftover = self.folder.is_being_signed && is_temporary(seen.name);
-        for own in &self.folder.left_out {
+    fn is_own_file(&self, seen: &Seen) -> io::Result<bool> {
+        let may_be_leftover = self.folder.is_being_signed() && is_temporary(seen.name);
+        for own in &self.folder.own_files {
             let is_leftover = may_be_leftover && is_temporary_of(seen.name, own);
             if (is_leftover || has_name(own, seen.name)) && self.is_beside(seen, own)? {
                 return Ok(true);

@@ -1,5 +1,7 @@
 //! What a signer says about a file.
 
+use std::time::SystemTime;
+
 use crate::encoding::fields::{Reader, put_field};
 use crate::{Error, Result};
 
@@ -23,6 +25,12 @@ impl Claims {
             return Err(Error::past_limit("the time of signing", "the year 9999"));
         }
         Ok(Self { time, name: Vec::new(), comment: String::new() })
+    }
+
+    /// Creates claims with the current time, and with no name or comment.
+    pub fn now() -> Self {
+        let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        Self { time: time.min(END_OF_TIME - 1), ..Self::none().clone() }
     }
 
     /// Sets the file name, without any folder. It can have up to 1024 bytes.
@@ -53,6 +61,20 @@ impl Claims {
     /// The signed comment, if there is one.
     pub fn comment(&self) -> Option<&str> {
         (!self.comment.is_empty()).then_some(&self.comment)
+    }
+
+    pub(crate) fn none() -> &'static Self {
+        static NONE: Claims = Claims { time: 0, name: Vec::new(), comment: String::new() };
+        &NONE
+    }
+
+    pub(crate) fn with_time_of(self, other: &Self) -> Self {
+        Self { time: other.time, ..self }
+    }
+
+    /// Whether the time is further in the future than a difference between clocks explains.
+    pub(crate) fn is_over_a_day_ahead(&self) -> bool {
+        self.time > Self::now().time + 24 * 60 * 60
     }
 
     pub(super) fn read(reader: &mut Reader) -> Result<Self> {

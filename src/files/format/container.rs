@@ -8,7 +8,7 @@ use crate::encoding::form::{self, Form};
 
 /// A format that has a key inside it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Container {
+pub(crate) enum Container {
     /// An X.509 certificate.
     Certificate,
     /// A PKCS#10 certificate request.
@@ -19,7 +19,7 @@ pub enum Container {
 
 impl Container {
     /// What `bytes` are, if they are one of these.
-    pub fn of(bytes: &[u8]) -> Option<Self> {
+    pub(crate) fn of(bytes: &[u8]) -> Option<Self> {
         match Form::of(bytes) {
             Form::Der => Self::of_der(bytes),
             Form::Base64 => Self::of_der(&form::from_base64(bytes)?),

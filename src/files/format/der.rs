@@ -80,7 +80,7 @@ pub(super) fn is_der_key(bytes: &[u8]) -> bool {
 }
 
 /// A public or secret key's DER in PEM, as OpenSSL writes it.
-pub fn to_pem(kind: Kind, der: &[u8]) -> Zeroizing<Vec<u8>> {
+pub(crate) fn to_pem(kind: Kind, der: &[u8]) -> Zeroizing<Vec<u8>> {
     let label = if kind == Kind::SecretKey { "PRIVATE KEY" } else { "PUBLIC KEY" };
     Zeroizing::new(armor::encode(label, der, kind.secrecy()).into_bytes())
 }

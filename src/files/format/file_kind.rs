@@ -6,13 +6,13 @@ use super::der::is_der_key;
 use super::{Container, inspect};
 use crate::encoding::form::{Form, from_base64, from_hex};
 use crate::files::disk::{Limit, Place};
-use crate::files::lists;
+use crate::files::lists::{self, ListKind};
 use crate::{Algorithm, Kind, kex};
 
 /// What a file is, or looks like.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs, reason = "the names say it")]
-pub enum FileKind {
+pub(crate) enum FileKind {
     PublicKey,
     SecretKey,
     Signature,
@@ -33,14 +33,23 @@ pub enum FileKind {
 
 use FileKind::*;
 
+impl From<ListKind> for FileKind {
+    fn from(kind: ListKind) -> Self {
+        match kind {
+            ListKind::Manifest => Manifest,
+            ListKind::Checksums => ChecksumList,
+        }
+    }
+}
+
 impl FileKind {
     /// Of a regular file that is small enough to be read again for a hint.
-    pub fn all_at(path: &Path) -> Vec<Self> {
+    pub(crate) fn all_at(path: &Path) -> Vec<Self> {
         Place::from(path).read(Limit::KEY_OR_SIGNATURE).map_or(Vec::new(), |bytes| Self::all_of(&bytes))
     }
 
     /// What `bytes` hold or look like.
-    pub fn all_of(bytes: &[u8]) -> Vec<Self> {
+    pub(crate) fn all_of(bytes: &[u8]) -> Vec<Self> {
         if let Ok(blocks) = inspect(bytes) {
             return blocks.iter().map(|block| Self::of_block(block.kind)).collect();
         }
@@ -62,7 +71,7 @@ impl FileKind {
         let guesses = [
             (ExchangeState, kex::Secret::from_armor(bytes).is_ok()),
             (ChecksumList, lists::ChecksumList::parse(bytes).is_ok()),
-            (Manifest, bytes.starts_with(b"qtesla manifest ")),
+            (Manifest, matches!(ListKind::of(bytes), Ok(Some(ListKind::Manifest)))),
             (Minisign, bytes.starts_with(b"untrusted comment:")),
             (ForeignKey, is_der_key(base64.as_ref().map_or(bytes, |decoded| decoded))),
             (RawSignature, is_signature(length)),
@@ -84,7 +93,7 @@ impl FileKind {
     }
 
     /// With its article, for use in a sentence.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             PublicKey => "a public key",
             SecretKey => "a secret key",

@@ -10,7 +10,7 @@ use crate::{Algorithm, Fingerprint, Kind, Result, VerifyingKey};
 /// An unverified description of one key or signature, as [`inspect`] returns it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Summary {
+pub(crate) struct Summary {
     /// Whether it is a public key, a secret key or a signature.
     pub kind: Kind,
     /// The algorithm of the key or signature.
@@ -24,7 +24,7 @@ pub struct Summary {
 }
 
 /// Describes each key and signature in a file, in order. It verifies nothing, and needs no passphrase.
-pub fn inspect(text: impl AsRef<[u8]>) -> Result<Vec<Summary>> {
+pub(crate) fn inspect(text: impl AsRef<[u8]>) -> Result<Vec<Summary>> {
     let document = read_secret(text.as_ref())?;
     let mut blocks = Vec::new();
     for kind in [Kind::PublicKey, Kind::SecretKey, Kind::Signature] {

@@ -5,15 +5,17 @@ use std::ops::Range;
 
 use super::FileKind::{self, Answer, ChecksumList, Manifest, Offer};
 use super::block::{only_block_of, read_secret};
-use super::recognize::concern_about;
+use super::inspect;
+use super::recognize::is_secret_key;
 use crate::encoding::armor::{Block, Document};
-use crate::files::warning::Concern;
-use crate::{Error, Fingerprint, Kind, Result};
+
+use crate::{Error, Fingerprint, Kind, Result, SigningKey, VerifyingKey};
 
 /// The shortest secret has 32 bytes, which take this many digits of base64.
 const SHORTEST_SECRET: usize = 43;
 /// These hold no secret, and rewriting the key beside them keeps them.
-const PUBLIC_LABELS: [&str; 4] = ["QTESLA PUBLIC KEY", "QTESLA SIGNATURE", "PUBLIC KEY", "CERTIFICATE"];
+const PUBLIC_LABELS: [&str; 5] =
+    ["QTESLA PUBLIC KEY", "QTESLA SIGNATURE", super::signer_key::LABEL, "PUBLIC KEY", "CERTIFICATE"];
 
 /// Whether replacing `content` would lose a key or a signature, even a damaged one. A program that
 /// has a key compiled into it does not count.
@@ -26,8 +28,17 @@ pub(crate) fn holds_key_or_signature(content: &[u8]) -> bool {
     }
     let is_precious = |kind: &FileKind| !matches!(kind, Offer | Answer | ChecksumList | Manifest);
     document.labels().any(is_named_so)
-        || (is_text || content.starts_with(&[0x30])) && concern_about(content) == Some(Concern::SecretKey)
+        || (is_text || content.starts_with(&[0x30])) && is_secret_key(content)
         || FileKind::all_of(content).iter().any(is_precious)
+}
+
+/// Whether `content` has the secret half of `key`, or of another form of it: encrypted, plain or exported.
+pub(crate) fn holds_secret_of(content: &[u8], key: &VerifyingKey) -> bool {
+    let forms = Vec::from_iter(key.other_forms().iter().chain([key]).map(VerifyingKey::fingerprint));
+    let mut blocks = inspect(content).into_iter().flatten();
+    let readable = || SigningKey::from_der(content).or_else(|_| SigningKey::from_armor(content, None));
+    blocks.any(|block| block.kind == Kind::SecretKey && forms.contains(&block.fingerprint))
+        || readable().is_ok_and(|secret| secret.verifying_key().halves().0 == key.halves().0)
 }
 
 /// Fails if the file has another secret than `key`, which a new passphrase would not protect. A note may name

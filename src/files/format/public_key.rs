@@ -7,11 +7,9 @@ use crate::encoding::armor::{Block, Document};
 use crate::encoding::fields::Reader;
 use crate::{Algorithm, Kind, Result, VerifyingKey};
 
-/// The keys in a public key file, with their labels. Pass it to
-/// [`TrustedKeys::add_signer`](crate::files::TrustedKeys::add_signer) or
-/// [`TrustedKeys::add_files`](crate::files::TrustedKeys::add_files).
+/// The keys in a public key file.
 #[derive(Clone, Debug)]
-pub struct PublicKeyFile {
+pub(crate) struct PublicKeyFile {
     /// With their labels.
     pub(crate) keys: Vec<(VerifyingKey, Option<Arc<str>>)>,
 }
@@ -19,7 +17,7 @@ pub struct PublicKeyFile {
 impl PublicKeyFile {
     /// Parses a public key file, by the rules of
     /// [`TrustedKeys::add_armor`](crate::files::TrustedKeys::add_armor).
-    pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
+    pub(crate) fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
         let document = read_public(text.as_ref())?;
         let blocks = match document.has_commented_out(Kind::PublicKey.label()) {
             true => document.blocks(Kind::PublicKey.label())?,
@@ -32,7 +30,7 @@ impl PublicKeyFile {
 
     /// Gives this label, such as the file's name, to the keys that have none.
     #[must_use]
-    pub fn with_label(mut self, label: &str) -> Self {
+    pub(crate) fn with_label(mut self, label: &str) -> Self {
         for (_, own) in &mut self.keys {
             own.get_or_insert_with(|| label.into());
         }
@@ -50,12 +48,15 @@ impl VerifyingKey {
 
     /// Returns the text of the key's `.pub` file.
     pub fn to_armor(&self) -> String {
-        armor_of(Kind::PublicKey, &[&self.body_before_key(), self.as_bytes()].concat())
+        armor_of(Kind::PublicKey, &self.body())
     }
 
     pub(super) fn from_block(document: &Document, block: &Block) -> Result<Self> {
-        let body = document.decode(block)?;
-        let mut reader = Reader::new(&body);
+        Self::from_body(&document.decode(block)?)
+    }
+
+    pub(super) fn from_body(body: &[u8]) -> Result<Self> {
+        let mut reader = Reader::new(body);
         let algorithm = read_header(&mut reader, Algorithm::from_exact_name)?;
         Self::from_bytes(algorithm, reader.last_field("public key", algorithm.public_key_len())?)
     }

@@ -6,17 +6,11 @@ use memchr::memmem::{self, Finder};
 use spki::ObjectIdentifier;
 use spki::der::{Decode, Header, SliceReader, Tag};
 
-use crate::files::warning::Concern;
-
-/// What is wrong with signing a file that starts with these bytes, if anything.
-pub(crate) fn concern_about(start: &[u8]) -> Option<Concern> {
-    if is_lfs_pointer(start) {
-        return Some(Concern::LfsPointer);
-    }
+/// Whether a file that starts with these bytes has a secret key, ours or another program's.
+pub(crate) fn is_secret_key(start: &[u8]) -> bool {
     let decoded = encoding_rs::Encoding::for_bom(start).map(|(encoding, _)| encoding.decode(start).0);
     let text = decoded.as_deref().map_or(start, str::as_bytes);
-    let is_secret = has_armored_secret(text) || is_minisign_secret(text) || is_der_secret(start).is_some();
-    is_secret.then_some(Concern::SecretKey)
+    has_armored_secret(text) || is_minisign_secret(text) || is_der_secret(start).is_some()
 }
 
 /// The stand-in that Git checks out when Git LFS is not installed. It is always under 1 KiB.

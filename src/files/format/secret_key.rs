@@ -42,7 +42,7 @@ impl SigningKey {
 }
 
 /// A secret key file that has been parsed, but not yet decrypted.
-pub struct SecretKeyFile {
+pub(crate) struct SecretKeyFile {
     document: Document<'static>,
     block: Block,
     locked: LockedKey,
@@ -50,19 +50,19 @@ pub struct SecretKeyFile {
 
 impl SecretKeyFile {
     /// Parses a file that contains exactly one secret key.
-    pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
+    pub(crate) fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
         let document = read_secret(text.as_ref())?;
         let block = only_block_of(Kind::SecretKey, &document)?;
         Ok(Self { locked: LockedKey::from_block(&document, &block)?, document, block })
     }
 
     /// Whether the key needs a passphrase.
-    pub fn is_protected(&self) -> bool {
+    pub(crate) fn is_protected(&self) -> bool {
         self.locked.protection.is_some()
     }
 
     /// Decrypts the key if necessary, and checks it against the fingerprint in the file.
-    pub fn unlock(&self, passphrase: Option<&str>) -> Result<SigningKey> {
+    pub(crate) fn unlock(&self, passphrase: Option<&str>) -> Result<SigningKey> {
         self.locked.unlock(passphrase)
     }
 
@@ -72,7 +72,7 @@ impl SecretKeyFile {
     }
 
     /// Returns this file as UTF-8, with its key replaced by `key`. Any text around the key is kept.
-    pub fn rewritten(&self, key: &SigningKey, passphrase: Option<&str>) -> Result<Zeroizing<Vec<u8>>> {
+    pub(crate) fn rewritten(&self, key: &SigningKey, passphrase: Option<&str>) -> Result<Zeroizing<Vec<u8>>> {
         self.check_may_be_rewritten()?;
         let (text, span) = (self.document.text(), &self.block.span);
         let block = key.to_armor(passphrase)?;

@@ -9,5 +9,5 @@ pub(super) mod workers;
 
 pub use digest::FileDigest;
 pub use digester::Digester;
-pub use progress::Progress;
-pub(super) use reading::{OnPiece, fill_at_least, for_each_piece, with_reader};
+pub(crate) use progress::Progress;
+pub(super) use reading::{OnPiece, fill_at_least, for_each_piece, read_start, with_reader};

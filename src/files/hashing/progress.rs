@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// Counters that another thread can read, for example to draw a progress bar. They add up over all files
 /// and folders.
 #[derive(Debug, Default)]
-pub struct Progress {
+pub(crate) struct Progress {
     files: AtomicU64,
     files_done: AtomicU64,
     bytes_done: AtomicU64,
@@ -13,17 +13,17 @@ pub struct Progress {
 
 impl Progress {
     /// The number of files that have been found in folders and need to be hashed.
-    pub fn files(&self) -> u64 {
+    pub(crate) fn files(&self) -> u64 {
         self.files.load(Relaxed)
     }
 
     /// The number of those files that have been hashed.
-    pub fn files_done(&self) -> u64 {
+    pub(crate) fn files_done(&self) -> u64 {
         self.files_done.load(Relaxed)
     }
 
     /// The number of bytes that have been hashed.
-    pub fn bytes_done(&self) -> u64 {
+    pub(crate) fn bytes_done(&self) -> u64 {
         self.bytes_done.load(Relaxed)
     }
 

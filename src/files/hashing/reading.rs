@@ -72,6 +72,14 @@ pub(crate) fn fill_at_least(reader: &mut impl Read, enough: usize, buffer: &mut 
     Ok(filled)
 }
 
+/// Up to `length` bytes from the start of `file`. On Windows this moves its position.
+pub(crate) fn read_start(file: &File, length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; length];
+    let filled = fill(&mut At { file, offset: 0 }, &mut bytes)?;
+    bytes.truncate(filled);
+    Ok(bytes)
+}
+
 /// A place in a file that other threads read too.
 pub(super) struct At<'a> {
     pub(super) file: &'a File,

@@ -5,7 +5,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::workers::share;
+use super::workers::{allowance, as_task, share};
 use crate::Engine;
 use crate::core::xof::kt256::LEAF_BYTES;
 use crate::files::disk::Place;
@@ -33,7 +33,7 @@ const ROUND_FILES_PER_THREAD: usize = 128;
 /// How [`for_each_file`] spreads files over the threads of the [`Engine`] in use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Sharing {
+pub(crate) enum Sharing {
     /// Regular files are processed in parallel, and idle threads help with the large ones. A stream or a
     /// folder gets every thread.
     BySize,
@@ -47,13 +47,13 @@ pub enum Sharing {
 
 /// Calls `work` for each file, in parallel, and then `report` with each result in the original order.
 /// Memory use does not grow with the number of files.
-pub fn for_each_file<I: AsRef<Place> + Sync, T: Send + Sync>(
+pub(crate) fn for_each_file<I: AsRef<Place> + Sync, T: Send + Sync>(
     files: impl IntoIterator<Item = I>,
     sharing: Sharing,
     work: impl Fn(&I) -> T + Sync,
     mut report: impl FnMut(&I, T),
 ) {
-    let engine = Engine::current();
+    let engine = allowance();
     let with_cost = |file: I| (cost_beside_others(file.as_ref(), sharing), file);
     let mut files = files.into_iter().map(with_cost).peekable();
     while let Some((first_cost, first)) = files.next() {
@@ -66,8 +66,9 @@ pub fn for_each_file<I: AsRef<Place> + Sync, T: Send + Sync>(
             cost = cost.saturating_add(next_cost);
         }
 
-        let threads = if cost < BYTES_WORTH_SHARING { engine.alone() } else { engine.clone() };
-        let results = threads.run(|| map(&round, &work));
+        // A file that is cheap by itself may be a list, whose files are worth the threads.
+        let in_turn = || as_task(&engine, || round.iter().map(&work).collect());
+        let results: Vec<_> = if cost < BYTES_WORTH_SHARING { in_turn() } else { map(&round, &work) };
         for (file, result) in round.iter().zip(results) {
             report(file, result);
         }
@@ -91,7 +92,7 @@ fn has_room(files: usize, cost: u64, sharing: Sharing, engine: &Engine) -> bool 
     if cost < BYTES_WORTH_SHARING {
         return true;
     }
-    let threads = engine.threads_for_files();
+    let threads = engine.threads();
     let leaves_a_thread_idle = sharing == Sharing::SideBySide && files < threads;
     leaves_a_thread_idle || (files < threads * ROUND_FILES_PER_THREAD && cost < threads as u64 * ROUND_BYTES_PER_THREAD)
 }
@@ -133,7 +134,7 @@ pub(super) fn for_each_buffer(size: Option<u64>, work: impl Fn(&mut [u8]) -> Con
     let has_ended = AtomicBool::new(false);
     let run_round = |engine: &Engine, bytes: u64| {
         let round = (0..bytes.min(most_bytes).div_ceil(PIECE_BYTES as u64)).take_while(|_| !has_ended.load(Relaxed));
-        engine.run(|| {
+        as_task(engine, || {
             share(round, new_buffer, |buffer, _| {
                 if work(buffer).is_break() {
                     has_ended.store(true, Relaxed);
@@ -142,11 +143,11 @@ pub(super) fn for_each_buffer(size: Option<u64>, work: impl Fn(&mut [u8]) -> Con
         });
     };
 
-    let engine = Engine::current();
+    let engine = allowance();
     if size.is_none_or(|size| size < BYTES_WORTH_SHARING) {
         run_round(&engine.alone(), BYTES_WORTH_SHARING);
     }
     while !has_ended.load(Relaxed) {
-        run_round(&engine, engine.threads_for_files() as u64 * ROUND_BYTES_PER_THREAD);
+        run_round(&engine, engine.threads() as u64 * ROUND_BYTES_PER_THREAD);
     }
 }

@@ -4,12 +4,35 @@
 //! engine's one allowance of threads, so a thread that runs out of files is replaced by one that
 //! helps with a file's pieces. A thread never takes up a second file while it has one open.
 
+use std::cell::RefCell;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Scope};
 
 use crate::Engine;
 use crate::core::engine::Claim;
 use crate::secret::leaving_no_trace;
+
+thread_local! {
+    /// Set while a task runs, because the task's own engine has only one thread.
+    static ALLOWANCE: RefCell<Option<Engine>> = const { RefCell::new(None) };
+}
+
+/// The engine whose threads the work on files may take.
+pub(crate) fn allowance() -> Engine {
+    ALLOWANCE.with_borrow(Clone::clone).unwrap_or_else(Engine::current)
+}
+
+/// Runs a task. Its files may take the threads of `engine`, but it makes or verifies a signature on one.
+pub(super) fn as_task<T>(engine: &Engine, task: impl FnOnce() -> T) -> T {
+    struct Restore(Option<Engine>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            ALLOWANCE.set(self.0.take());
+        }
+    }
+    let _restore = Restore(ALLOWANCE.replace(Some(engine.clone())));
+    engine.alone().run(task)
+}
 
 /// Calls `work` for each task, and returns when all are done. Each thread that takes part makes its
 /// own `tools`, such as a buffer. No thread starts unless a task is left for it.
@@ -18,7 +41,7 @@ pub(crate) fn share<I: Iterator + Send, Tools>(
     new_tools: impl Fn() -> Tools + Sync,
     work: impl Fn(&mut Tools, I::Item) + Sync,
 ) {
-    let engine = Engine::current().for_files_only();
+    let engine = allowance();
     let team = Team { engine: &engine, queue: Mutex::new(Queue { tasks, claims: Vec::new() }), new_tools, work };
     thread::scope(|scope| team.take_part(scope));
 }
@@ -26,11 +49,11 @@ pub(crate) fn share<I: Iterator + Send, Tools>(
 /// Runs `work`, which may ask for help at any time. If a thread is free at that moment, it runs `help`.
 /// So `help` may never run, and must only do ahead of time what would otherwise be done later.
 pub(crate) fn with_help<T>(work: impl FnOnce(&dyn Fn()) -> T, help: impl Fn() + Sync) -> T {
-    let engine = Engine::current();
+    let engine = allowance();
     let run_help = |_claim: Claim| leaving_no_trace(|| engine.alone().run(&help));
     thread::scope(|scope| {
         work(&|| {
-            if let Some(claim) = engine.claim_thread_for_files() {
+            if let Some(claim) = engine.claim_thread() {
                 let _ = thread::Builder::new().spawn_scoped(scope, || run_help(claim));
             }
         })
@@ -58,7 +81,7 @@ where
     Work: Fn(&mut Tools, I::Item) + Sync,
 {
     fn take_part<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
-        self.engine.run(|| {
+        as_task(self.engine, || {
             let mut tools = None;
             while let Some((task, new_threads)) = self.next_task() {
                 for _ in 0..new_threads {
@@ -77,7 +100,7 @@ where
         let most_tasks_left = queue.tasks.size_hint().1.unwrap_or(usize::MAX);
         let claimed_before = queue.claims.len();
         while queue.claims.len() < most_tasks_left
-            && let Some(claim) = self.engine.claim_thread_for_files()
+            && let Some(claim) = self.engine.claim_thread()
         {
             queue.claims.push(claim);
         }
@@ -167,8 +190,8 @@ mod tests {
     #[test]
     fn single_task_claims_no_thread() {
         let count_free_threads = |_: &mut (), _| {
-            let engine = Engine::current();
-            assert_eq!(Vec::from_iter(std::iter::from_fn(|| engine.claim_thread_for_files())).len(), 7);
+            let engine = allowance();
+            assert_eq!(Vec::from_iter(std::iter::from_fn(|| engine.claim_thread())).len(), 7);
         };
         on_threads(8, || share(0..1, || (), count_free_threads));
     }

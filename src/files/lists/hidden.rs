@@ -42,10 +42,10 @@ impl HiddenCharacter {
         characters.find(|&c| c != '\t' && is_obeyed_by_terminals(c)).map(|character| Self { line: number, character })
     }
 
-    /// For a manifest that is to be signed or merged.
+    /// For a list that is to be signed or merged.
     pub(crate) fn refusal(self) -> Error {
-        Error::malformed(format!("{self}, which can hide an entry from someone who reads the manifest"))
-            .with_hint("find out where it came from, because qtesla never writes that character")
+        Error::malformed(format!("{self}, which can hide an entry from someone who reads the list"))
+            .with_hint("find out where it came from, and remove it")
     }
 }
 
@@ -56,7 +56,7 @@ fn is_plain(bytes: &[u8]) -> bool {
 
 /// Control characters, line separators, and the marks that reorder text. The list is fixed, so that
 /// no version of Unicode changes a manifest.
-pub fn is_obeyed_by_terminals(c: char) -> bool {
+pub(crate) fn is_obeyed_by_terminals(c: char) -> bool {
     matches!(c, '\0'..='\x1f' | '\x7f'..='\u{9f}' | '\u{61c}' | '\u{200e}' | '\u{200f}')
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

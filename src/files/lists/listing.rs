@@ -15,13 +15,15 @@ use crate::files::lists::mismatch;
 use crate::{Error, Result};
 
 const MOST_LINKS_IN_A_ROW: usize = 40;
+/// More than a folder can have.
+const MOST_LEVELS: usize = 256;
 const MOST_CANDIDATES: usize = 100;
 
 /// A [`Manifest`] or a [`ChecksumList`] in which you can look up files. Unlike
 /// [`VerifiedList`](crate::files::VerifiedList), this has not been checked against a signature.
 
 #[derive(Debug)]
-pub struct Listing {
+pub(crate) struct Listing {
     list: List,
     /// For each entry, a hash of its last component, loosely spelled, and its position. They are
     /// sorted by that hash, and then by their components from the last to the first.
@@ -53,7 +55,7 @@ impl Listing {
     }
 
     /// Returns each entry, in the list's order.
-    pub fn entries(&self) -> impl Iterator<Item = ListedFile<'_>> + Clone {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = ListedFile<'_>> + Clone {
         let count = match &self.list {
             List::Manifest(manifest) => manifest.entries.len(),
             List::Checksums(list) => list.entries().len(),
@@ -62,7 +64,7 @@ impl Listing {
     }
 
     /// Finds the entry with exactly this path, ignoring `./`. Use `/` as the separator on every system.
-    pub fn entry(&self, path: &[u8]) -> Result<ListedFile<'_>> {
+    pub(crate) fn entry(&self, path: &[u8]) -> Result<ListedFile<'_>> {
         let position = match &self.list {
             List::Manifest(manifest) => {
                 manifest.position_of(&Vec::from_iter(Separators::Slash.components(path)).join(&b'/'))
@@ -74,10 +76,13 @@ impl Listing {
 
     /// Finds the entry for the file at `path`, by the rule of
     /// [`VerifiedList::entry_for`](crate::files::VerifiedList::entry_for).
-    pub fn entry_for(&self, path: &[u8]) -> Result<ListedFile<'_>> {
+    pub(crate) fn entry_for(&self, path: &[u8]) -> Result<ListedFile<'_>> {
         let mut starts =
             (0..path.len()).filter(|&start| start == 0 || (path[start - 1] == b'/' && path[start] != b'/'));
-        if let Some(longest) = starts.find_map(|start| self.entry(&path[start..]).ok()) {
+        // Each try takes a pass over the path, so only the whole path and its short endings get one.
+        let mut tries =
+            starts.next().into_iter().chain(Vec::from_iter(starts.rev().take(MOST_LEVELS)).into_iter().rev());
+        if let Some(longest) = tries.find_map(|start| self.entry(&path[start..]).ok()) {
             return Ok(longest);
         }
         match &self.ending_with(path)[..] {
@@ -127,26 +132,26 @@ impl Listing {
     }
 
     fn backwards(&self, position: u32) -> impl Iterator<Item = &[u8]> {
-        let separators = if self.is_manifest() { Separators::Slash } else { Separators::SlashAndBackslash };
+        let separators = if self.manifest().is_some() { Separators::Slash } else { Separators::SlashAndBackslash };
         separators.components(self.at(position as usize).path()).rev()
     }
 
-    pub(crate) fn is_manifest(&self) -> bool {
-        matches!(self.list, List::Manifest(_))
+    pub(crate) fn manifest(&self) -> Option<&Manifest> {
+        if let List::Manifest(manifest) = &self.list { Some(manifest) } else { None }
     }
 }
 
 /// An unverified entry of a [`Listing`]. A symlink in a manifest stands for the listed file that it points
 /// to. To check a download, use [`VerifiedEntry`](crate::files::VerifiedEntry) instead.
 #[derive(Clone, Copy)]
-pub struct ListedFile<'a> {
+pub(crate) struct ListedFile<'a> {
     list: &'a List,
     position: usize,
 }
 
 impl<'a> ListedFile<'a> {
     /// The path as listed.
-    pub fn path(self) -> &'a [u8] {
+    pub(crate) fn path(self) -> &'a [u8] {
         match self.list {
             List::Manifest(manifest) => &manifest.entries[self.position].path,
             List::Checksums(list) => list.entries()[self.position].path(),
@@ -154,7 +159,7 @@ impl<'a> ListedFile<'a> {
     }
 
     /// The names of the hash functions that the entry is checked with.
-    pub fn hashes(self) -> Vec<&'static str> {
+    pub(crate) fn hashes(self) -> Vec<&'static str> {
         match self.list {
             List::Manifest(_) => vec!["KT256"],
             List::Checksums(list) => list.entries()[self.position].hashes().collect(),
@@ -163,7 +168,7 @@ impl<'a> ListedFile<'a> {
 
     /// Fails if the list has a different size for the file, which saves reading it. Success does not verify
     /// the file.
-    pub fn check_size(self, size: u64) -> Result<()> {
+    pub(crate) fn check_size(self, size: u64) -> Result<()> {
         let List::Manifest(manifest) = self.list else { return Ok(()) };
         let (listed, _) = file_behind(manifest, self.position)?;
         if size == listed { Ok(()) } else { Err(mismatch::of_size(Some(size), listed)) }
@@ -171,7 +176,7 @@ impl<'a> ListedFile<'a> {
 
     /// Reads `content` and compares it with the entry. If the list has a size, reading stops one byte past
     /// it.
-    pub fn check(self, content: impl Read + Send) -> Result<()> {
+    pub(crate) fn check(self, content: impl Read + Send) -> Result<()> {
         let manifest = match self.list {
             List::Manifest(manifest) => manifest,
             List::Checksums(list) => return list.entries()[self.position].check(content),

@@ -10,9 +10,9 @@ mod listing;
 pub(crate) mod manifest;
 pub(crate) mod mismatch;
 
-pub use checksums::{ChecksumList, MAX_LIST_BYTES};
-pub(crate) use hidden::HiddenCharacter;
-pub use hidden::is_obeyed_by_terminals;
-pub use kind::ListKind;
-pub use listing::{ListedFile, Listing};
-pub use manifest::{Manifest, Merger};
+pub(crate) use checksums::ChecksumList;
+pub use checksums::MAX_LIST_BYTES;
+pub(crate) use hidden::{HiddenCharacter, is_obeyed_by_terminals};
+pub(crate) use kind::ListKind;
+pub(crate) use listing::{ListedFile, Listing};
+pub(crate) use manifest::{Manifest, Merger};

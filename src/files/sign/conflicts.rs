@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::destination::Destination;
 use super::manifest::is_filled;
-use crate::files::disk::{Companion, Place, paths};
+use crate::files::disk::{Place, paths};
 use crate::files::folder::Folder;
 use crate::files::lists::manifest::{Content, Manifest};
-use crate::files::warning::{Concern, Warnings};
+
 use crate::{Error, Result};
 
 /// Fails if standard output is one of the listed files. The shell made that file before we started.
@@ -48,16 +49,16 @@ fn files_of_size(folder: &Folder, manifest: &Manifest, wanted: u64) -> impl Iter
     alike.map(|entry| folder.root().join(paths::from_bytes(&entry.path)))
 }
 
-/// Warns of each folder in the path of `signed` whose manifest is outdated now that `output` is in
-/// it. The folders in `signed_next` are about to get a new one.
-pub(super) fn warn_of_outer_manifests(signed: &Path, output: &Place, signed_next: &[&Path], warnings: &mut Warnings) {
-    for outer in signed.ancestors().skip(1) {
-        let Some(manifest) = Companion::Manifest.of(outer).filter(|manifest| is_filled(manifest.path())) else {
-            continue;
-        };
-        let is_signed_next = signed_next.iter().any(|folder| paths::entry_of(folder) == paths::entry_of(outer));
-        if !output.is_stream() && Folder::new(outer).contains(output.path()) && !is_signed_next {
-            warnings.add(Concern::OutdatedManifest, manifest.path().display());
-        }
+/// Fails if a signature in the usual place is inside the folder, while the new one goes elsewhere. To whoever
+/// verifies with the new one, it would be an added file.
+pub(super) fn check_no_old_signature_stays_inside(folder: &Folder, new: &Destination) -> Result<()> {
+    match new.usual_elsewhere()?.filter(|old| !new.is_stream() && is_filled(old.path()) && folder.contains(old.path()))
+    {
+        Some(old) => Err(Error::refused_write(
+            "this old signature is inside the folder, and would fail verification as an added file",
+        )
+        .with_hint("delete it, or let the new signature take its place")
+        .in_file(old.path())),
+        None => Ok(()),
     }
 }

@@ -1,15 +1,16 @@
-//! Storing a signature. It may overwrite an earlier one, but never the signature of another file.
+//! Where a signature goes, and what it may overwrite there: never the signature of another file.
 
 use std::path::Path;
 
+use super::earlier::{Earlier, readable};
 use super::manifest::is_filled;
-use crate::error::InFile;
-use crate::files::disk::{Body, Companion, Limit, Output, Place, Transaction, paths};
-use crate::files::format::{SignatureFile, inspect};
+use super::signer::FileSigner;
+use crate::encoding::text::Shown;
+use crate::error::Cause;
+use crate::files::disk::{Body, Companion, Contents, Limit, Output, Place, Transaction, paths};
+use crate::files::format::{SignatureFile, holds_key_or_signature, inspect};
 use crate::files::hashing::FileDigest;
-use crate::files::trust::{ExpectedName, Policy, TrustedKeys};
-use crate::files::warning::{Concern, Warnings};
-use crate::{Error, Result, Signature};
+use crate::{Algorithm, Error, Result, Signature};
 
 const NOT_SIGNATURES: &str = "the file contains something other than signatures, which would be lost";
 
@@ -33,8 +34,8 @@ impl<'a> Destination<'a> {
     ) -> Result<Self> {
         let place = kind.place(given.or(signed.is_standard_stream().then_some(signed)), signed.path())?;
         if place.is_same_file(signed) && !place.is_stream() {
-            let cause = "the file is an input of this command, and would be lost";
-            return Err(Error::refused_write(cause).with_hint("choose another output").in_file(place.path()));
+            let refusal = Error::refused_write("the file is an input of this command, and would be lost");
+            return Err(refusal.with_hint("choose another output").in_file(place.path()));
         }
         let mut destination = Self { output: Output::public(&place), place, signed, name, kind, replaces_link: false };
         destination.replaces_link = destination.is_link_to_anothers();
@@ -49,99 +50,115 @@ impl<'a> Destination<'a> {
         self.place.path()
     }
 
+    pub(super) fn output(&self) -> &Output {
+        &self.output
+    }
+
     pub(super) fn signed(&self) -> &Place {
         self.signed
     }
 
-    /// Where the signatures made before ours are: here, or else in their usual place.
-    pub(super) fn earlier_signatures(&self) -> Result<Place> {
-        if !self.place.is_stream() && !self.place.is_standard_output() && is_filled(self.path()) {
-            return Ok(self.path().into());
-        }
-        self.kind.place(None, self.signed.path())
+    /// The signature's usual place, unless that is where it goes.
+    pub(super) fn usual_elsewhere(&self) -> Result<Option<Self>> {
+        let usual = self.kind.of(self.signed.path()).filter(|_| !self.signed.is_standard_stream());
+        let is_elsewhere = |usual: &Place| self.is_stream() || !usual.is_same_output(&self.place);
+        usual.filter(is_elsewhere).map(|usual| Self::of(self.signed, Some(&usual), self.kind, self.name)).transpose()
     }
 
-    pub(super) fn add_raw<'t>(&'t self, transaction: &mut Transaction<'t>, ours: &'t Signature) -> Result<()> {
-        let mut slot = transaction.claim(&self.output)?;
-        let old = slot.read()?;
-        // A key file can have a signature's length by chance.
-        let is_earlier_signature = old.len() == ours.as_bytes().len() && inspect(&old).is_err();
-        if !old.is_empty() && !is_earlier_signature {
-            return Err(self.output.refusal(NOT_SIGNATURES));
-        }
-        transaction.write(slot, Body::Bytes(ours.as_bytes().into()));
-        Ok(())
+    pub(super) fn is_stream(&self) -> bool {
+        self.place.is_stream() || self.place.is_standard_output()
     }
 
-    /// Puts `ours`, which signs `digest`, in the place of the earlier signatures. With `others` it
-    /// joins them, and those by these keys that no longer verify go.
-    pub(super) fn add<'t>(
-        &'t self,
-        transaction: &mut Transaction<'t>,
-        ours: &SignatureFile,
-        digest: &FileDigest,
-        others: Option<&TrustedKeys>,
-    ) -> Result<()> {
-        let mut slot = transaction.claim(&self.output)?;
-        let (old, mut all) = (slot.read()?, ours.clone());
-        if !old.is_empty() {
-            if !SignatureFile::is_all_of(&old) {
-                return Err(self.output.refusal(NOT_SIGNATURES));
-            }
-            if !self.replaces_link {
-                self.check_is_not_anothers(&old)?;
-            }
-            if let Some(others) = others {
-                all = self.joined(&old, ours, digest, others, &mut transaction.warnings).in_file(self.path())?;
-            }
-            if !self.replaces_link {
-                self.warn_of_losses(&old, &all, others.is_some(), &mut transaction.warnings);
-            }
+    /// What is there now. No lock is taken, so it may change.
+    pub(super) fn peek(&self) -> Result<Contents> {
+        if self.is_stream() || !is_filled(self.path()) {
+            return Ok(Contents::default());
         }
-        transaction.write(slot, Body::Bytes(all.to_armor().into_bytes().into()));
-        Ok(())
+        Place::from(self.path()).read(Limit::KEY_OR_SIGNATURE)
     }
 
-    fn joined(
+    /// The earlier signatures of our file among the `old` content. Fails if that must not be overwritten.
+    pub(super) fn signatures_in(
         &self,
         old: &[u8],
-        ours: &SignatureFile,
+        earlier: Earlier,
+        signer: &FileSigner,
         digest: &FileDigest,
-        others: &TrustedKeys,
-        warnings: &mut Warnings,
-    ) -> Result<SignatureFile> {
-        let mut all = SignatureFile::parse(old)?;
-        let policy = Policy::new(self.name.map_or(ExpectedName::Any, ExpectedName::OfFile));
-        for signer in others.remove_stale(&mut all, digest, &policy) {
-            if ours.claimed_signers().all(|ours| ours != Some(signer.fingerprint())) {
-                warnings.add_stale(signer, self.path());
+    ) -> Result<Option<SignatureFile>> {
+        if old.is_empty() {
+            return Ok(None);
+        }
+        let signatures = match SignatureFile::parse_whole(old) {
+            Ok(Some(signatures)) => signatures,
+            unusable => {
+                self.check_holds_nothing_precious(old)?;
+                let damage = unusable.err().unwrap_or_else(|| Error::malformed(NOT_SIGNATURES));
+                return if earlier.replaces() {
+                    Ok(None)
+                } else {
+                    Err(damage.with_cause(Cause::DamagedOutput).in_file(self.path()))
+                };
             }
+        };
+        if self.replaces_link {
+            return Ok(self.under_our_name(signatures).filter(|_| !earlier.replaces()));
         }
-        let all = all.merged_with(ours.clone())?;
-        let comments = |file| SignatureFile::known(file).into_iter().flatten().map(|it| it.claims.comment());
-        let own_comment = comments(ours).next().flatten();
-        if let Some(other) = comments(&all).find(|&other| other != own_comment) {
-            let (other, own) = (other.unwrap_or_default(), own_comment.unwrap_or_default());
-            warnings.add(
-                Concern::DifferentComment,
-                format_args!("{} ({other:?}, while yours is {own:?})", self.path().display()),
-            );
+        self.check_no_file_relies_on(&signatures)?;
+        if earlier.replaces() {
+            return Ok(None);
         }
-        Ok(all)
+
+        // Beside its file, a signature under another name came along when that was renamed or copied.
+        let is_beside = || self.kind.owner(self.path()).is_some_and(|owner| self.is_signed_file(&owner));
+        let is_same_content =
+            || self.name.is_none() && readable(&signatures).any(|it| signer.has_signed_digest(it, digest));
+        match self.other_names(&signatures).first() {
+            Some(&name) if !is_beside() && !is_same_content() => {
+                let problem = format!("this is the signature of a file with another name, \"{}\"", Shown(name));
+                Err(Error::new(Cause::AnotherFilesSignature, problem).in_file(self.path()))
+            }
+            _ => Ok(Some(signatures)),
+        }
     }
 
-    fn warn_of_losses(&self, old: &[u8], new: &SignatureFile, is_appended: bool, warnings: &mut Warnings) {
-        let Ok(old) = SignatureFile::parse(old) else { return };
-        if !is_appended && old.claimed_signers().any(|signer| new.claimed_signers().all(|kept| kept != signer)) {
-            warnings.add(Concern::DroppedSignature, self.path().display());
+    /// The signatures of our file that are there now, as far as they can be read.
+    pub(super) fn peek_signatures(&self) -> Result<Option<SignatureFile>> {
+        let signatures = SignatureFile::parse_for(&self.peek()?, |_| false).ok();
+        Ok(if self.replaces_link { signatures.and_then(|all| self.under_our_name(all)) } else { signatures })
+    }
+
+    /// Fails unless `old` is nothing but signatures, however damaged, or is junk under a signature's name.
+    pub(super) fn check_holds_nothing_precious(&self, old: &[u8]) -> Result<()> {
+        let has_usual_name = self.kind.owner(self.path()).is_some();
+        let is_no_key = SignatureFile::has_blocks(old) || !holds_key_or_signature(old);
+        if is_no_key && SignatureFile::is_all_of(old, has_usual_name) {
+            Ok(())
+        } else {
+            Err(self.output.refusal(NOT_SIGNATURES))
         }
-        // Beside its file, a signature under another name came along when that was renamed or copied.
-        let is_beside = self.kind.owner(self.path()).is_some_and(|owner| self.is_signed_file(&owner));
-        let kept = self.other_names(new);
-        if let Some(name) = self.other_names(&old).iter().find(|name| !is_beside && !kept.contains(name)) {
-            let name = String::from_utf8_lossy(name);
-            warnings.add(Concern::ReplacedSignature, format_args!("{name:?} in {}", self.path().display()));
+    }
+
+    /// A raw signature can be told from another file only by its length, and by the name that it has.
+    pub(super) fn add_raw<'t>(
+        &'t self,
+        transaction: &mut Transaction<'t>,
+        ours: &'t Signature,
+        earlier: Earlier,
+    ) -> Result<()> {
+        let mut slot = transaction.claim(&self.output)?;
+        let (old, ours) = (slot.read()?, ours.as_bytes());
+        // A key file can have a signature's length by chance.
+        let is_signature = Algorithm::all().any(|set| set.signature_len() == old.len()) && inspect(&old).is_err();
+        let is_ours = old.len() == ours.len() && (self.kind.owner(self.path()).is_some() || *old == *ours);
+        if !old.is_empty() && !is_signature {
+            return Err(self.output.refusal(NOT_SIGNATURES));
         }
+        if !old.is_empty() && !is_ours && !earlier.replaces() {
+            let problem = "the file may not be an earlier signature of yours, and would be lost";
+            return Err(Error::new(Cause::AnotherFilesSignature, problem).in_file(self.path()));
+        }
+        transaction.write(slot, Body::Bytes(ours.into()));
+        Ok(())
     }
 
     /// Whether the path is a link to a signature that lies beside another file, or has another name.
@@ -156,14 +173,12 @@ impl<'a> Destination<'a> {
     }
 
     /// Fails if a file under one of the `old` names relies on this very signature file.
-    fn check_is_not_anothers(&self, old: &[u8]) -> Result<()> {
-        let Ok(old) = SignatureFile::parse(old) else { return Ok(()) };
-        for other in self.other_names(&old).iter().map(|name| self.path().with_file_name(paths::from_bytes(name))) {
+    fn check_no_file_relies_on(&self, old: &SignatureFile) -> Result<()> {
+        for other in self.other_names(old).iter().map(|name| self.path().with_file_name(paths::from_bytes(name))) {
             let leads_here = |its: Place| its.path().canonicalize().ok() == self.path().canonicalize().ok();
             if self.kind.of(&other).is_some_and(leads_here) && self.is_another_file(&other) {
-                return Err(self
-                    .output
-                    .refusal(format!("this is the signature of \"{}\", which would be lost", other.display())));
+                let problem = format!("this is the signature of \"{}\", which would be lost", Shown(&*other));
+                return Err(self.output.refusal(problem));
             }
         }
         Ok(())
@@ -175,12 +190,18 @@ impl<'a> Destination<'a> {
     }
 
     fn is_signed_file(&self, path: &Path) -> bool {
-        path == self.signed.path() || paths::entry_of(path) == paths::entry_of(self.signed.path())
+        path == self.signed.path()
+            || paths::entry_of(path).is_some_and(|it| Some(it) == paths::entry_of(self.signed.path()))
     }
 
     /// The names that `signatures` claim, but for ours.
     fn other_names<'s>(&self, signatures: &'s SignatureFile) -> Vec<&'s [u8]> {
-        let names = signatures.known().into_iter().flatten().filter_map(|signature| signature.claims.name());
+        let names = readable(signatures).filter_map(|signature| signature.claims.name());
         names.filter(|&name| Some(name) != self.name).collect()
+    }
+
+    fn under_our_name(&self, mut signatures: SignatureFile) -> Option<SignatureFile> {
+        signatures.remove_if(|signature| signature.claims.name().is_some_and(|name| Some(name) != self.name));
+        Some(signatures).filter(|left| left.claimed_signers().next().is_some())
     }
 }

@@ -1,65 +1,71 @@
 //! Signing one file.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader};
 use std::path::Path;
 use std::sync::OnceLock;
 
+use super::conflicts;
 use super::destination::Destination;
-use super::{PathSigner, Signed, advise_on_name, conflicts};
+use super::manifest::read_for_signing;
+use super::options::{PathSigner, Signed};
 use crate::error::{Cause, InFile};
-use crate::files::disk::{Companion, Input, Limit, Place};
-use crate::files::format::concern_about;
+use crate::files::disk::{Companion, Input, Place};
+use crate::files::folder::screening::Findings;
 use crate::files::hashing::{FileDigest, OnPiece, with_reader};
 use crate::files::lists::manifest::summary::ManifestSummary;
-use crate::files::lists::{HiddenCharacter, ListKind, Manifest};
-use crate::files::warning::{Concern, Warnings};
+use crate::files::lists::{HiddenCharacter, ListKind};
+use crate::files::warning::Warnings;
 use crate::{Error, MessageStream, Result};
 
 impl PathSigner<'_> {
-    /// Signs a file, and writes `FILE.qsig`. It refuses an empty pipe, and a manifest with control
-    /// characters that could hide an entry.
-    pub fn file(&self, file: impl Into<Place>) -> Result<Signed> {
-        let file = file.into();
-        self.sign_file(&file).in_file(file.path())
+    /// Signs a file, and writes `FILE.qsig`. It also refuses a malformed manifest, and a manifest or
+    /// checksum list with a control character that could hide an entry.
+    pub fn file(&self, path: impl AsRef<Path>) -> Result<Signed> {
+        self.file_at(&Place::from(path))
     }
 
     /// Writes a raw signature of the file's content, by default to `FILE.sig`. A raw signature has no time,
     /// name or comment, and cannot be [appended](Self::appending).
-    pub fn raw_file(&self, file: impl Into<Place>) -> Result<Signed> {
-        let file = file.into();
-        self.sign_raw_file(&file).in_file(file.path())
+    pub fn raw_file(&self, path: impl AsRef<Path>) -> Result<Signed> {
+        self.raw_file_at(&Place::from(path))
+    }
+
+    pub(crate) fn file_at(&self, file: &Place) -> Result<Signed> {
+        self.sign_file(file).in_file(file.path())
+    }
+
+    pub(crate) fn raw_file_at(&self, file: &Place) -> Result<Signed> {
+        self.sign_raw_file(file).in_file(file.path())
     }
 
     fn sign_file(&self, file: &Place) -> Result<Signed> {
         self.signer.check_has_not_failed()?;
-        let (mut input, mut warnings) = (self.open(file)?, Warnings::default());
-        let is_manifest = check_list(&mut input, file.path(), &mut warnings)? == Some(ListKind::Manifest);
-        let summary = if is_manifest && self.summarizes { input.peek(summary_of)? } else { None };
+        let (mut input, summary) = self.open(file)?;
         let digest_of = |input: &mut Input, on_piece: OnPiece| FileDigest::of_input(input, u64::MAX, on_piece);
-        let digest = self.read(file, &mut input, &mut warnings, digest_of)?;
+        let digest = self.read(&mut input, digest_of)?;
         let claims = self.claims_for(input.name(file))?;
         let (bytes, stamp) = (input.length(), input.close());
 
         let destination = Destination::of(file, self.signature.as_ref(), Companion::Signature, claims.name())?;
-        let ours = self.sign_digest(&destination, &digest, &claims)?;
-        warnings.merge(self.writer.commit(|transaction| {
-            self.store(transaction, &destination, &ours, &digest)?;
+        let (ours, mut warnings) = (self.sign_digest(&destination, &digest, &claims)?, Warnings::default());
+        self.writer.commit(|transaction| {
+            warnings = Warnings::default();
             // A slow signer must not replace the signature of newer content.
-            match file.open_if_changed(stamp.as_ref())? {
-                Some(mut newer) => check_is_same(digest_of(&mut newer, &|_, _| Ok(()))? == digest),
-                None => Ok(()),
+            let stored = self.store(transaction, &destination, &ours, &mut warnings);
+            if let Some(mut newer) = file.open_if_changed(stamp.as_ref())? {
+                check_is_same(digest_of(&mut newer, &|_, _| Ok(()))? == digest)?;
             }
-        })?);
-        advise_on_name(file, &claims, &mut warnings);
-        advise_on_kind(file, &mut warnings);
-        Ok(Signed { summary, ..self.signed_file(file, &destination, bytes, warnings) })
+            stored.map(drop)
+        })?;
+        self.advise_on_name(file, &claims, &mut warnings);
+        Ok(Signed { warnings, summary, ..signed_file(&destination, bytes) })
     }
 
     fn sign_raw_file(&self, file: &Place) -> Result<Signed> {
-        if self.others.is_some() {
-            return Err(Error::malformed("a raw signature cannot be appended to others"));
+        if self.earlier.appends() {
+            return Err(Error::new(Cause::Usage, "a raw signature cannot be appended to others"));
         }
-        let (mut input, mut warnings) = (self.open(file)?, Warnings::default());
+        let (mut input, _) = self.open(file)?;
         let message_of = |input: &mut Input, on_piece: OnPiece| {
             let mut message = MessageStream::new(self.signer.algorithm())?;
             with_reader(input, on_piece, |content| {
@@ -67,102 +73,65 @@ impl PathSigner<'_> {
             })?;
             Ok(message)
         };
-        let message = self.read(file, &mut input, &mut warnings, message_of)?;
+        let message = self.read(&mut input, message_of)?;
         let (bytes, stamp) = (input.length(), input.close());
 
         let signature = self.signer.sign_raw(message)?;
         let destination = Destination::of(file, self.signature.as_ref(), Companion::RawSignature, None)?;
-        warnings.merge(self.writer.commit(|transaction| {
-            destination.add_raw(transaction, &signature)?;
-            match file.open_if_changed(stamp.as_ref())? {
-                Some(mut newer) => {
-                    check_is_same(self.signer.has_signed(message_of(&mut newer, &|_, _| Ok(()))?, &signature))
-                }
-                None => Ok(()),
-            }
-        })?);
-        Ok(self.signed_file(file, &destination, bytes, warnings))
+        self.writer.commit(|transaction| {
+            destination.add_raw(transaction, &signature, self.earlier)?;
+            let Some(mut newer) = file.open_if_changed(stamp.as_ref())? else { return Ok(()) };
+            check_is_same(self.signer.has_signed(message_of(&mut newer, &|_, _| Ok(()))?, &signature))
+        })?;
+        Ok(signed_file(&destination, bytes))
     }
 
-    fn open(&self, file: &Place) -> Result<Input> {
-        let input = file.open()?;
+    /// People read a list before they sign it, so it must mean what it appears to say.
+    fn open(&self, file: &Place) -> Result<(Input, Option<ManifestSummary>)> {
+        let mut input = file.open()?;
         if self.prints(self.signature.as_ref()) && !input.is_stream() && file.is_standard_output() {
             return Err(conflicts::is_standard_output(file.path()));
         }
-        Ok(input)
+        let (mut summary, size) = (None, input.length());
+        match ListKind::of_input(&mut input)? {
+            Some(ListKind::Manifest) => {
+                let (manifest, text) = input.peek(|content| read_for_signing(content, size))??;
+                summary = self.summarizes.then(|| ManifestSummary::of(&text, &manifest));
+            }
+            Some(ListKind::Checksums) => {
+                input.peek(|content| HiddenCharacter::first_in(content))??.map_or(Ok(()), |it| Err(it.refusal()))?;
+            }
+            None => {}
+        }
+        Ok((input, summary))
     }
 
-    /// Gives all of `input` to `hash`, and looks at how it starts.
-    fn read<T>(
-        &self,
-        file: &Place,
-        input: &mut Input,
-        warnings: &mut Warnings,
-        hash: impl FnOnce(&mut Input, OnPiece) -> Result<T>,
-    ) -> Result<T> {
-        let concern = OnceLock::new();
+    /// Gives all of `input` to `hash`, and fails if it must not be released.
+    fn read<T>(&self, input: &mut Input, hash: impl FnOnce(&mut Input, OnPiece) -> Result<T>) -> Result<T> {
+        let start = OnceLock::new();
         let hashed = hash(input, &|offset, piece| {
             if offset == 0 {
-                concern.get_or_init(|| concern_about(piece));
+                start.get_or_init(|| piece.to_vec());
             }
             self.progress.inspect(|progress| progress.advance(0, piece.len() as u64));
             Ok(())
         })?;
         if input.is_stream() && input.length() == 0 {
-            let cause = "the pipe is empty, which usually means that the command before it failed";
-            return Err(Error::malformed(cause));
+            return Err(Error::malformed("the pipe is empty, which usually means that the command before it failed"));
         }
-        if let Some(&Some(concern)) = concern.get() {
-            warnings.add(concern, file.path().display());
-        }
-        Ok(hashed)
+        let rest = input.regular_file().map(|(file, stamp)| (file, stamp.size()));
+        let mut findings = Findings::default();
+        findings.add(self.screening().of_file(&start.into_inner().unwrap_or_default(), rest)?, "the file");
+        findings.check_is_empty().map(|()| hashed)
     }
+}
 
-    fn signed_file(&self, file: &Place, destination: &Destination, bytes: u64, mut warnings: Warnings) -> Signed {
-        conflicts::warn_of_outer_manifests(file.path(), destination.place(), self.signed_next, &mut warnings);
-        let signature = destination.path().into();
-        Signed { signature, manifest: None, is_manifest_kept: false, entries: 1, bytes, warnings, summary: None }
-    }
+fn signed_file(destination: &Destination, bytes: u64) -> Signed {
+    let (signature, warnings) = (destination.path().into(), Warnings::default());
+    Signed { signature, manifest: None, is_manifest_kept: false, entries: 1, bytes, warnings, summary: None }
 }
 
 fn check_is_same(is_same: bool) -> Result<()> {
-    if is_same {
-        Ok(())
-    } else {
-        Err(Error::new(
-            Cause::Unreadable,
-            "the file was changed while it was being signed, so the signature was not written",
-        ))
-    }
-}
-
-/// People read a list before they sign it. Other tools write checksum lists, so those only get a warning.
-fn check_list(input: &mut Input, path: &Path, warnings: &mut Warnings) -> Result<Option<ListKind>> {
-    let Some(kind) = ListKind::of_input(input)? else { return Ok(None) };
-    match input.peek(|content| HiddenCharacter::first_in(content))?? {
-        Some(hidden) if kind == ListKind::Manifest => return Err(hidden.refusal()),
-        Some(hidden) => warnings.add(Concern::HiddenCharacter, format_args!("{}: {hidden}", path.display())),
-        None => {}
-    }
-    Ok(Some(kind))
-}
-
-/// `None` if the manifest is malformed.
-fn summary_of(manifest: &mut dyn Read) -> Option<ManifestSummary> {
-    let mut text = Vec::new();
-    manifest.take(Limit::MANIFEST.bytes() as u64 + 1).read_to_end(&mut text).ok()?;
-    Some(ManifestSummary::of(&text, &Manifest::parse(&text).ok()?))
-}
-
-fn advise_on_kind(file: &Place, warnings: &mut Warnings) {
-    let path = file.path();
-    if Companion::Signature.owner(path).is_some() {
-        warnings.add(Concern::SignatureItself, path.display());
-    }
-    if Companion::Manifest.owner(path).is_some()
-        && let Ok(input) = Place::from(path).open()
-        && let Err(cause) = Manifest::from_reader(input)
-    {
-        warnings.add(Concern::MalformedManifest, format_args!("{} ({cause})", path.display()));
-    }
+    let problem = "the file was changed while it was being signed, so the signature was not written";
+    if is_same { Ok(()) } else { Err(Error::new(Cause::Unreadable, problem)) }
 }

@@ -1,11 +1,13 @@
 //! Storing a manifest. It may overwrite an earlier one, but never the manifest of another folder.
 
+use std::io::Read;
 use std::path::Path;
 
 use crate::Result;
 use crate::error::Cause;
-use crate::files::disk::{Body, Companion, FileId, Output, Place, Transaction, paths};
+use crate::files::disk::{Body, Companion, FileId, Limit, Output, Place, Transaction, paths};
 use crate::files::folder::Folder;
+use crate::files::lists::HiddenCharacter;
 use crate::files::lists::manifest::{Manifest, for_each_entry};
 
 pub(super) struct ManifestFile<'a> {
@@ -70,8 +72,8 @@ impl<'a> ManifestFile<'a> {
         let path = self.place.path();
         let (Some(ours), Some(owner)) = (self.folder, Companion::Manifest.owner(path)) else { return Ok(()) };
         let is_another = !self.replaces_link && owner.is_dir() && FileId::of(&owner) != FileId::of(ours);
-        let differences = || Folder::new(&owner).differences_from(&Manifest::read(self.place)?);
-        if is_another && is_signed(path) && differences().is_ok_and(|all| all.is_empty()) {
+        let differences = || Folder::new(&owner).compare(&Manifest::read(self.place)?);
+        if is_another && is_signed(path) && differences().is_ok_and(|(all, _)| all.is_empty()) {
             return Err(self
                 .output
                 .refusal(format_args!("this is the manifest of \"{}\", which would be lost", owner.display())));
@@ -80,7 +82,16 @@ impl<'a> ManifestFile<'a> {
     }
 }
 
-pub(super) fn is_signed(manifest: &Path) -> bool {
+/// People read a manifest before they sign it, so it must mean what it appears to say. Returns its text too.
+pub(super) fn read_for_signing(source: impl Read, size: u64) -> Result<(Manifest, Vec<u8>)> {
+    let text = Limit::MANIFEST.read(source, size)?;
+    match HiddenCharacter::first_in_text(&text)? {
+        Some(hidden) => Err(Manifest::parse(&text).err().unwrap_or_else(|| hidden.refusal())),
+        None => Ok((Manifest::parse(&text)?, text)),
+    }
+}
+
+fn is_signed(manifest: &Path) -> bool {
     Companion::Signature.of(manifest).is_some_and(|signature| is_filled(signature.path()))
 }
 

@@ -1,10 +1,11 @@
 //! Signing digests.
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use super::external::External;
 use crate::error::Cause;
-use crate::files::format::{Claims, SignatureFile, Unverified};
+use crate::files::format::{Claims, SignatureFile, SignerKey, Unverified};
 use crate::files::hashing::FileDigest;
 use crate::keys::Message;
 use crate::{
@@ -22,6 +23,8 @@ pub struct FileSigner {
     public: VerifyingKey,
     checker: PreparedVerifyingKey,
     fingerprint: Fingerprint,
+    /// The public key as signature files carry it, unless they are not to.
+    carried: Option<Arc<SignerKey>>,
 }
 
 impl fmt::Debug for FileSigner {
@@ -42,8 +45,7 @@ enum Key {
 impl FileSigner {
     /// Prepares `key` for signing.
     pub fn new(key: &SigningKey, randomness: Randomness) -> Self {
-        let (checker, fingerprint) = (key.verifying_key().prepare(), key.fingerprint());
-        Self { key: Key::Own(key.prepare(), randomness), public: key.verifying_key().clone(), checker, fingerprint }
+        Self::of(Key::Own(key.prepare(), randomness), key.verifying_key(), key.fingerprint())
     }
 
     /// Signs with a secret key that stays in a hardware token or a key service. `sign` receives a message,
@@ -59,7 +61,7 @@ impl FileSigner {
     ///
     /// fn sign_release(ask_the_vault: fn(&[u8]) -> std::io::Result<Vec<u8>>) -> qtesla::Result<Signed> {
     ///     let key = qtesla::VerifyingKey::from_armor(std::fs::read("release.pub")?)?;
-    ///     FileSigner::external(&key, ask_the_vault).sign_path("dist", &Claims::at(1_700_000_000)?)
+    ///     FileSigner::external(&key, ask_the_vault).sign_path("dist", &Claims::now())
     /// }
     /// ```
     pub fn external<E: Display>(
@@ -67,12 +69,19 @@ impl FileSigner {
         mut sign: impl FnMut(&[u8]) -> std::result::Result<Vec<u8>, E> + Send + 'static,
     ) -> Self {
         let external = External::new(Box::new(move |message| sign(message).map_err(|cause| cause.to_string())));
-        Self {
-            key: Key::External(external),
-            public: key.clone(),
-            checker: key.prepare(),
-            fingerprint: key.fingerprint(),
-        }
+        Self::of(Key::External(external), key, key.fingerprint())
+    }
+
+    fn of(key: Key, public: &VerifyingKey, fingerprint: Fingerprint) -> Self {
+        let carried = SignerKey::of(public, fingerprint).map(Arc::new);
+        Self { key, public: public.clone(), checker: public.prepare(), fingerprint, carried }
+    }
+
+    /// Leaves the public key out of the signature files. They are smaller, but cannot be verified with only a
+    /// [fingerprint](crate::files::TrustedKeys::from_fingerprints). TESLA's keys are always left out.
+    #[must_use]
+    pub fn without_public_key(self) -> Self {
+        Self { carried: None, ..self }
     }
 
     /// The fingerprint of the key.
@@ -85,7 +94,7 @@ impl FileSigner {
         self.checker.algorithm()
     }
 
-    /// Signs a digest, and returns a signature file with this one signature.
+    /// Signs a digest, and returns a signature file with this one signature and its public key.
     pub fn sign(&self, digest: &FileDigest, claims: &Claims) -> Result<SignatureFile> {
         let (engine, algorithm) = (Engine::current(), self.algorithm());
         let mut block = Unverified { algorithm, signer: self.fingerprint, claims: claims.clone(), packed: Vec::new() };
@@ -99,7 +108,7 @@ impl FileSigner {
             }
             Key::External(external) => external.sign(&bytes, algorithm, verifies)?,
         };
-        Ok(SignatureFile::of(block))
+        Ok(SignatureFile::of(block, self.carried.clone()))
     }
 
     /// Makes a raw signature of the content itself, as other qTESLA software expects. This fails for an
@@ -120,6 +129,17 @@ impl FileSigner {
     /// Whether `signature` is this key's raw signature of `content`.
     pub(super) fn has_signed(&self, content: MessageStream, signature: &Signature) -> bool {
         self.checker.verify_stream(content, signature).is_ok()
+    }
+
+    /// Whether `signature` is this key's, and is valid for `digest` with its own claims.
+    pub(super) fn has_signed_digest(&self, signature: &Unverified, digest: &FileDigest) -> bool {
+        let (engine, message) = (Engine::current(), signature.message(digest));
+        let message = Message::any(self.algorithm(), engine.kernels, &message);
+        self.checker.verify_message(&engine, &message, &signature.packed).is_ok()
+    }
+
+    pub(super) fn is_external(&self) -> bool {
+        matches!(self.key, Key::External(_))
     }
 
     /// Spares reading what could not be signed.

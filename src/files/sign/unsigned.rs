@@ -3,59 +3,73 @@
 use std::path::Path;
 
 use super::conflicts;
+use super::destination::Destination;
 use super::manifest::{ManifestFile, OldManifest, is_filled};
-use crate::Result;
-use crate::error::InFile;
-use crate::files::disk::{Companion, Place, Writer};
-use crate::files::folder::{Folder, advice_on};
+use crate::encoding::text::Shown;
+use crate::error::{Allowances, Cause, InFile};
+use crate::files::disk::{Companion, Output, Place, Writer};
+use crate::files::folder::screening::Screening;
+use crate::files::folder::{Folder, Purpose, Remarks};
 use crate::files::lists::Manifest;
-use crate::files::warning::{Concern, Warnings};
+use crate::files::warning::Warnings;
+use crate::{Error, Result};
 
-impl Writer {
-    /// Writes an unsigned manifest of `folder`, and returns the warnings that signing it would give. Only
-    /// an earlier manifest is overwritten.
-    pub fn write_manifest_of(&self, folder: &Folder) -> Result<Warnings> {
+/// It refuses what signing would, gives the same advice, and overwrites only an earlier manifest.
+pub(crate) struct ManifestWriter<'a> {
+    pub(crate) writer: &'a Writer,
+    pub(crate) allowed: Allowances,
+    /// Whether it may change a manifest that is signed. It then removes the signature.
+    pub(crate) replaces: bool,
+}
+
+impl ManifestWriter<'_> {
+    pub(crate) fn write_folder(&self, folder: &Folder) -> Result<Warnings> {
         folder.check_exists()?;
         let (root, place) = (folder.root(), folder.manifest_place()?);
-        let signature = Companion::Signature.of(place.path()).filter(|_| !place.is_standard_stream());
-        let own: Vec<_> = [&place].into_iter().chain(&signature).collect();
-        let (manifest, remarks) = folder.clone().for_signing().without_own(&own)?.list().in_file(root)?;
+        let (manifest, remarks) = folder.read_for(self.purpose(), &place, None)?.list().in_file(root)?;
         if place.is_standard_output() {
             conflicts::check_standard_output_is_not_listed(folder, &manifest)?;
         } else {
             conflicts::check_output_is_not_listed(folder, &manifest, &place)?;
         }
-        let mut warnings = self.store(manifest, &place, Some(root))?;
-        warnings.merge(remarks.warnings);
-        Ok(warnings)
+        self.store(manifest, &place, Some(root)).map(|()| remarks.warnings)
     }
 
-    /// Writes a manifest that is in memory, such as a [merged](crate::files::Merger) one. Only an earlier
-    /// manifest is overwritten.
-    pub fn write_manifest(&self, manifest: Manifest, place: impl Into<Place>) -> Result<Warnings> {
-        let (place, advice) = (place.into(), advice_on(&manifest));
-        let mut warnings = self.store(manifest, &place, None)?;
-        warnings.merge(advice);
-        Ok(warnings)
+    /// For a manifest whose folder is elsewhere. Merging can make one link lead outside through another.
+    pub(crate) fn write_merged(&self, manifest: Manifest, place: &Place) -> Result<Warnings> {
+        let mut remarks = Remarks::default();
+        Folder::new("").read_for(self.purpose(), place, None)?.review(&manifest, &mut remarks)?;
+        self.store(manifest, place, None).map(|()| remarks.warnings)
     }
 
-    fn store(&self, manifest: Manifest, place: &Place, folder: Option<&Path>) -> Result<Warnings> {
+    fn purpose(&self) -> Purpose<'static> {
+        Purpose::Signing(Screening { allowed: self.allowed, signer: None })
+    }
+
+    fn store(&self, manifest: Manifest, place: &Place, folder: Option<&Path>) -> Result<()> {
         let text = manifest.into_text().in_file(folder.unwrap_or(place.path()))?;
         let file = ManifestFile::at(place, folder, false);
         let signature = Companion::Signature.of(place.path()).filter(|_| !place.is_stream());
-        self.commit(|transaction| {
-            let earlier = file.add(transaction, text.as_bytes())?;
-            if let Some(signature) = signature.as_ref().filter(|signature| is_filled(signature.path())) {
-                match earlier {
-                    OldManifest::Same => {}
-                    OldManifest::Different => {
-                        transaction.warnings.add(Concern::OutdatedSignature, signature.path().display())
-                    }
-                    OldManifest::Absent => {
-                        transaction.warnings.add(Concern::EarlierSignature, signature.path().display())
-                    }
-                }
+        let output = signature.as_ref().map(|signature| Output::public(signature).following_link(false));
+        self.writer.commit(|transaction| {
+            let old = file.add(transaction, text.as_bytes())?;
+            let Some((signature, output)) = signature.as_ref().zip(output.as_ref()) else { return Ok(()) };
+            if old == OldManifest::Same || !is_filled(signature.path()) {
+                return Ok(());
             }
+            if !self.replaces {
+                let signature = Shown(signature.path());
+                let problem = match old {
+                    OldManifest::Different => {
+                        format!("the manifest would change, and {signature} would no longer match")
+                    }
+                    _ => format!("the manifest is missing, and {signature} may not match a new one"),
+                };
+                return Err(Error::new(Cause::SignedManifest, problem).in_file(place.path()));
+            }
+            let mut slot = transaction.claim(output)?;
+            Destination::of(place, None, Companion::Signature, None)?.check_holds_nothing_precious(&slot.read()?)?;
+            transaction.remove(slot);
             Ok(())
         })
     }

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use super::key;
 use crate::error::Cause;
 use crate::files::lists::{ChecksumList, Listing, Manifest, Merger};
-use crate::files::{Claims, Digester, FileDigest, FileSigner, Folder, PathVerifier, Policy, TrustedKeys, VerifiedList};
+use crate::files::{Claims, Digester, FileDigest, FileSigner, Folder, PathVerifier, Policy, TrustedKeys};
 use crate::{Engine, Randomness};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,8 +60,9 @@ fn write(root: &Path, path: &[u8], node: &Node) {
 }
 
 fn differences(root: &Path, manifest: &Manifest) -> Vec<(Vec<u8>, &'static str)> {
-    let found =
-        Engine::default().with_threads(2.try_into().unwrap()).run(|| Folder::new(root).differences_from(manifest));
+    let found = Engine::default()
+        .with_threads(2.try_into().unwrap())
+        .run(|| Folder::new(root).compare(manifest).map(|it| it.0));
     found.unwrap().into_iter().map(|difference| (difference.path, difference.cause.code().word())).collect()
 }
 
@@ -75,7 +76,7 @@ proptest! {
     ) {
         let (tree, root): (Tree, _) = (tree, TempDir::new().unwrap());
         tree.iter().for_each(|(path, node)| write(root.path(), path, node));
-        let manifest = Manifest::parse(Folder::new(root.path()).manifest().unwrap().to_text().unwrap()).unwrap();
+        let manifest = Manifest::parse(Folder::new(root.path()).list().unwrap().0.into_text().unwrap()).unwrap();
         prop_assert!(manifest.paths().eq(tree.keys().map(Vec::as_slice)));
         prop_assert_eq!(differences(root.path(), &manifest), []);
 
@@ -103,9 +104,9 @@ proptest! {
             holders.map(|(_, part)| part).chain(["all"]).for_each(|part| write(&root.path().join(part), path, node));
         }
         for part in ["0", "1", "2"].map(|part| root.path().join(part)).iter().filter(|part| part.exists()) {
-            merger = merger.with(part, Folder::new(part).manifest().unwrap()).unwrap();
+            merger = merger.with(part, Folder::new(part).list().unwrap().0).unwrap();
         }
-        prop_assert_eq!(merger.finish().unwrap(), Folder::new(&root.path().join("all")).manifest().unwrap());
+        prop_assert_eq!(merger.finish().unwrap(), Folder::new(root.path().join("all")).list().unwrap().0);
     }
 
     #[test]
@@ -115,12 +116,12 @@ proptest! {
         let scratch = TempDir::new().unwrap();
         let (root, outside) = (scratch.path().join("dist"), scratch.path().join("outside"));
         paths.iter().for_each(|path| write(&root, path, &Node::File { size: 3, marked_at: 0 }));
-        let manifest = Folder::new(&root).manifest().unwrap();
+        let manifest = Folder::new(&root).list().unwrap().0;
         let is_excluded = |path: &Path, _| excluded >> (path.as_os_str().len() % 64) & 1 == 1;
         let mut folder = Folder::new(&root).excluding(&is_excluded);
         folder = if follows { folder.following_links() } else { folder };
         folder = if ignores_missing { folder.ignoring_missing() } else { folder };
-        prop_assert!(folder.differences_from(&manifest).unwrap().is_empty());
+        prop_assert!(folder.compare(&manifest).unwrap().0.is_empty());
 
         let victim = Path::new(OsStr::from_bytes(paths.iter().nth(victim.index(paths.len())).unwrap()));
         fs::write(root.join(victim), if way == 0 { &b"longer"[..] } else { b"new" }).unwrap();
@@ -129,7 +130,7 @@ proptest! {
             fs::rename(root.join(linked), &outside).unwrap();
             std::os::unix::fs::symlink(&outside, root.join(linked)).unwrap();
         }
-        prop_assert!(folder.differences_from(&manifest).unwrap().iter().any(|it| it.cause.is_rejection()));
+        prop_assert!(folder.compare(&manifest).unwrap().0.iter().any(|it| it.cause.is_rejection()));
     }
 
     #[test]
@@ -156,7 +157,7 @@ fn link_or_pipe_that_takes_a_files_place_after_the_walk_is_not_read() {
             );
             false
         };
-        assert!(Folder::new(&root).excluding(&swaps).manifest().is_err(), "{swap}");
+        assert!(Folder::new(&root).excluding(&swaps).list().is_err(), "{swap}");
     }
 }
 
@@ -165,7 +166,7 @@ fn entry_of_a_list_checks_a_reader() {
     let digest = hex::encode(FileDigest::of_bytes(b"abc").as_bytes());
     let text = format!("qtesla manifest 1\nfile 3 {digest}\n");
     let manifest = Manifest::parse(&text).unwrap();
-    assert_eq!(manifest.to_text().unwrap(), text);
+    assert_eq!(manifest.clone().into_text().unwrap(), text);
 
     let listing = Listing::from(manifest);
     let entry = listing.entry(b"file").unwrap();
@@ -189,5 +190,5 @@ fn entry_of_a_manifest_stands_for_exactly_its_path() {
     let signed = signer.sign_path(scratch.path().join("dist"), &Claims::at(7).unwrap()).unwrap();
     let trusted = TrustedKeys::from_armor(key.verifying_key().to_armor()).unwrap();
     let manifest = PathVerifier::new(&trusted, Policy::default()).manifest(signed.manifest.unwrap()).unwrap();
-    assert_eq!(VerifiedList::from(manifest).entries().next().unwrap().place().path(), r"sub\app");
+    assert_eq!(manifest.entries().next().unwrap().place().path(), r"sub\app");
 }

@@ -58,9 +58,9 @@ fn bytes_streams_and_folders_have_the_right_digests_on_any_number_of_threads() {
     }
     for threads in THREADS {
         let folder = Folder::new(root.path());
-        let manifest = on_threads(threads, || folder.manifest()).unwrap();
-        assert_eq!(manifest.to_text().unwrap(), expected_manifest, "{threads} threads");
-        assert!(on_threads(threads, || folder.differences_from(&manifest)).unwrap().is_empty());
+        let manifest = on_threads(threads, || folder.list()).unwrap().0;
+        assert_eq!(manifest.clone().into_text().unwrap(), expected_manifest, "{threads} threads");
+        assert!(on_threads(threads, || folder.compare(&manifest)).unwrap().0.is_empty());
     }
 }
 
@@ -119,7 +119,7 @@ fn large_folder_has_the_same_manifest_and_differences_on_any_number_of_threads()
     }
     let (folder, manifest) = (Folder::new(root.path()), Manifest::parse(expected_manifest).unwrap());
     for threads in THREADS {
-        assert!(on_threads(threads, || folder.manifest()).unwrap() == manifest, "{threads} threads");
+        assert!(on_threads(threads, || folder.list()).unwrap().0 == manifest, "{threads} threads");
     }
 
     // They are everywhere, so that some are among the files that are hashed during the walk.
@@ -142,7 +142,7 @@ fn large_folder_has_the_same_manifest_and_differences_on_any_number_of_threads()
         }
     }
     for threads in THREADS {
-        let differences = on_threads(threads, || folder.differences_from(&manifest)).unwrap();
+        let differences = on_threads(threads, || folder.compare(&manifest)).unwrap().0;
         let found = differences.into_iter().map(|it| (String::from_utf8(it.path).unwrap(), it.cause.code().word()));
         assert_eq!(Vec::from_iter(found), expected, "{threads} threads");
     }
@@ -165,8 +165,10 @@ fn small_files_are_hashed_while_the_walk_goes_on() {
         }
         false
     };
-    on_threads(2, || Folder::new(root.path()).excluding(&wait_at_the_last).with_progress(&progress).manifest())
-        .unwrap();
+    on_threads(2, || {
+        Folder::new(root.path()).excluding(&wait_at_the_last).with_progress(&progress).list().map(|it| it.0)
+    })
+    .unwrap();
     assert!(has_overlapped.into_inner());
     assert_eq!((progress.files(), progress.files_done()), (600, 600));
 }
@@ -228,14 +230,14 @@ fn small_or_large_file_that_changes_while_its_folder_is_read_is_noticed() {
         let file = File::create(root.path().join("changing")).unwrap();
         file.set_len(size).unwrap();
         let folder = Folder::new(root.path());
-        let manifest = folder.manifest().unwrap();
+        let manifest = folder.list().unwrap().0;
 
         let listing_fails = || {
-            folder.manifest().is_err_and(|error| {
+            folder.list().is_err_and(|error| {
                 error.path().is_some_and(|path| path.ends_with("changing")) && is_about_content(&error)
             })
         };
-        let comparison_fails = || match &folder.differences_from(&manifest).unwrap()[..] {
+        let comparison_fails = || match &folder.compare(&manifest).unwrap().0[..] {
             [only] => only.path == b"changing" && is_about_content(&only.cause),
             _ => false,
         };

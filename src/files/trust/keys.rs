@@ -1,23 +1,25 @@
-//! The keys that count, their labels, and those that are revoked.
+//! The set of trusted keys, and the ways to fill it.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::OnceLock;
+use std::path::Path;
+use std::sync::Arc;
 
+use super::key::{Lattice, TrustedKey};
+use super::policy::Minimum;
+use super::provenance::Provenance;
 use super::refusals;
 use super::revoked::Revocations;
-use super::signers::Rules;
 use crate::files::format::PublicKeyFile;
-use crate::files::warning::{Concern, Warnings};
 use crate::{Fingerprint, KeyName, PreparedVerifyingKey, Result, VerifyingKey};
 
 /// The public keys that you trust, and the rules for them. Verifying starts here.
 ///
 /// There are three usual ways to get one:
 ///
+/// * [`from_fingerprints`](Self::from_fingerprints) needs only the 64 digits that `qtesla keygen` printed.
 /// * [`from_armor`](Self::from_armor) reads a public key file.
 /// * `from_policy_file` loads a policy with its signers and revocations. It needs the Cargo feature
-///   `policy`.
-/// * [`new`](Self::new) and [`add_signer`](Self::add_signer) build the same in code.
+///   `policy`. [`add_signer`](Self::add_signer) builds the same in code.
 ///
 /// Then call [`verify_path`](Self::verify_path) for a file or folder, or
 /// [`verify_manifest`](Self::verify_manifest) for a download. Threads can share it.
@@ -25,33 +27,39 @@ use crate::{Fingerprint, KeyName, PreparedVerifyingKey, Result, VerifyingKey};
 pub struct TrustedKeys {
     pub(super) keys: Vec<TrustedKey>,
     positions: HashMap<Fingerprint, usize>,
-    /// Those that a pin has left out. Revoking one still revokes its other forms.
-    unpinned: HashMap<Fingerprint, VerifyingKey>,
-    revocations: Revocations,
-    pub(super) rules: Rules,
-    /// The revoked fingerprints whose keys are here. It is found anew after each change.
-    revoked_at_hand: OnceLock<BTreeSet<Fingerprint>>,
-}
-
-#[derive(Debug)]
-pub(super) struct TrustedKey {
-    pub(super) key: VerifyingKey,
-    pub(super) name: KeyName,
-    /// Only signatures with an earlier time count.
-    pub(super) until: Option<u64>,
-    prepared: OnceLock<PreparedVerifyingKey>,
-}
-
-impl TrustedKey {
-    pub(super) fn prepared(&self) -> &PreparedVerifyingKey {
-        self.prepared.get_or_init(|| self.key.prepare())
-    }
+    /// Every key that was given, also if [`pin`](Self::pin) has left it out: revoking it still revokes its twins.
+    by_lattice: HashMap<Lattice, Vec<Fingerprint>>,
+    pub(super) revocations: Revocations,
+    /// Each named signer, with the number of those who were added earlier.
+    pub(super) signers: HashMap<Arc<str>, usize>,
+    pub(super) required: BTreeSet<Arc<str>>,
+    pub(super) minimum: Minimum,
+    pub(super) provenance: Provenance,
 }
 
 impl TrustedKeys {
     /// Creates an empty set, which trusts nobody.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Trusts the keys with these fingerprints, and finds them in each signature file. No other key in such a
+    /// file counts.
+    ///
+    /// Get a fingerprint from the publisher, and never from the download that you want to verify. If a
+    /// signature file lacks the key, verifying fails with [`Code::Missing`](crate::Code::Missing).
+    ///
+    /// ```
+    /// use qtesla::files::TrustedKeys;
+    ///
+    /// const RELEASE_KEY: &str = "0b56b8ff77214a9565769e8b26e72b5079f2e24346952da4a7df3ad529542589";
+    /// let trusted = TrustedKeys::from_fingerprints([RELEASE_KEY.parse()?]);
+    /// # Ok::<(), qtesla::Error>(())
+    /// ```
+    pub fn from_fingerprints(fingerprints: impl IntoIterator<Item = Fingerprint>) -> Self {
+        let mut trusted = Self::new();
+        fingerprints.into_iter().for_each(|fingerprint| _ = trusted.entry(fingerprint));
+        trusted
     }
 
     /// Trusts the keys in a public key file. See [`add_armor`](Self::add_armor) for the details.
@@ -75,115 +83,100 @@ impl TrustedKeys {
         PublicKeyFile::parse(text).map(|file| self.add_files([file]))
     }
 
-    /// Like [`add_armor`](Self::add_armor) for many files, and faster than adding them one by one.
+    /// Keeps only the keys that have one of these fingerprints. Fails if no key is left.
+    pub fn pin(&mut self, fingerprints: &[Fingerprint]) -> Result<()> {
+        let (pinned, none_is_pinned) = (HashSet::<_>::from_iter(fingerprints), refusals::no_pinned_key(self.names()));
+        self.keys.retain(|trusted| pinned.contains(&trusted.name.fingerprint));
+        self.positions = self.keys.iter().map(|trusted| trusted.name.fingerprint).zip(0..).collect();
+        if self.keys.is_empty() { Err(none_is_pinned) } else { Ok(()) }
+    }
+
+    /// Returns the keys in the order in which they were added, including revoked ones. Those that were given
+    /// only by fingerprint are left out.
+    pub fn keys(&self) -> impl Iterator<Item = &VerifyingKey> {
+        self.keys.iter().filter_map(TrustedKey::given)
+    }
+
+    /// Returns the fingerprint together with the key's label and signer, if it has them.
+    pub fn name_of(&self, fingerprint: Fingerprint) -> KeyName {
+        self.with_fingerprint(fingerprint).map_or(fingerprint.into(), |trusted| trusted.name.clone())
+    }
+
+    /// Adding many keys at once is faster, since their fingerprints share the vector lanes.
     pub(super) fn add_files(&mut self, files: impl IntoIterator<Item = PublicKeyFile>) {
         let keys: Vec<_> = files.into_iter().flat_map(|file| file.keys).collect();
         // A lone key is sure to be needed. Others wait until a signature names them.
-        let (fingerprints, mut prepared) = match &keys[..] {
+        let (fingerprints, prepared) = match &keys[..] {
             [(key, _)] if self.keys.is_empty() => {
                 let (fingerprint, prepared) = key.fingerprint_while_preparing();
                 (vec![fingerprint], prepared)
             }
             _ => (VerifyingKey::fingerprints(keys.iter().map(|(key, _)| key)), None),
         };
-        self.revoked_at_hand.take();
+        self.add_keys(keys, fingerprints, prepared);
+    }
+
+    /// `prepared` is the first key, if that is ready.
+    pub(super) fn add_keys(
+        &mut self,
+        keys: Vec<(VerifyingKey, Option<Arc<str>>)>,
+        fingerprints: Vec<Fingerprint>,
+        mut prepared: Option<PreparedVerifyingKey>,
+    ) {
         for ((key, label), fingerprint) in keys.into_iter().zip(fingerprints) {
-            if self.with_fingerprint(fingerprint).is_none() {
-                let prepared = prepared.take().map(OnceLock::from).unwrap_or_default();
-                // Another form of a signer's key is that signer's too, or it would count beside them.
-                let twin = (!self.rules.signers.is_empty()).then(|| self.with_lattice_key_of(&key)).flatten();
-                let (signer, until) = twin.map_or((None, None), |twin| (twin.name.signer.clone(), twin.until));
-                self.positions.insert(fingerprint, self.keys.len());
-                self.keys.push(TrustedKey { key, name: KeyName { fingerprint, label, signer }, until, prepared });
+            if self.with_fingerprint(fingerprint).is_some_and(|trusted| !trusted.is_pinned()) {
+                continue;
+            }
+            let key = Arc::new(key);
+            let twins = self.by_lattice.entry(Lattice(key.clone())).or_default();
+            twins.push(fingerprint);
+            // Another form of a signer's key is that signer's too, or it would count beside them.
+            let first_twin = twins[0];
+            let inherited = self.with_fingerprint(first_twin).map(|twin| (twin.name.signer.clone(), twin.until));
+
+            let trusted = self.entry(fingerprint);
+            trusted.supply(key, prepared.take());
+            trusted.name.label = label;
+            if let (None, Some(inherited)) = (&trusted.name.signer, inherited) {
+                (trusted.name.signer, trusted.until) = inherited;
             }
         }
     }
 
-    /// Keeps only the keys that have one of these fingerprints. Fails if no key is left.
-    pub fn pin(&mut self, fingerprints: &[Fingerprint]) -> Result<()> {
-        let none_is_pinned = refusals::no_pinned_key(self.names());
-        let pinned: HashSet<_> = fingerprints.iter().collect();
-        let unpinned = self.keys.extract_if(.., |trusted| !pinned.contains(&trusted.name.fingerprint));
-        self.unpinned.extend(unpinned.map(|trusted| (trusted.name.fingerprint, trusted.key)));
-        self.positions = self.keys.iter().map(|trusted| trusted.name.fingerprint).zip(0..).collect();
-        if self.keys.is_empty() { Err(none_is_pinned) } else { Ok(()) }
-    }
-
-    /// Revokes keys, so that their signatures no longer count. This also applies to keys that are added
-    /// later.
-    ///
-    /// Each line of `text` is a fingerprint, optionally followed by a reason. Empty lines and `#` comments
-    /// are skipped. Any other line is an error, and then nothing is revoked. A fingerprint that is joined
-    /// to the end of the previous line is revoked too. A key and its hybrid form are revoked together.
-    pub fn revoke(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
-        self.revoked_at_hand.take();
-        self.revocations.add_list(text.as_ref())
-    }
-
-    /// Warns about each trusted key that a revocation list mentions in a reason or a comment, but does not
-    /// revoke.
-    pub fn warnings(&self) -> Warnings {
-        let (mut warnings, mut seen) = (Warnings::default(), HashSet::new());
-        for &key in self.revocations.mentioned.iter().filter(|&&key| seen.insert(key)) {
-            if self.with_fingerprint(key).is_some() && self.check_is_not_revoked(key).is_ok() {
-                warnings.add(Concern::NotRevoked, format_args!("{:#}", self.name_of(key)));
-            }
+    /// The key with this fingerprint, which is pinned if it was not trusted yet.
+    pub(super) fn entry(&mut self, fingerprint: Fingerprint) -> &mut TrustedKey {
+        let position = *self.positions.entry(fingerprint).or_insert(self.keys.len());
+        if position == self.keys.len() {
+            self.keys.push(TrustedKey::pinned(fingerprint));
         }
-        warnings
-    }
-
-    /// Returns the keys in the order in which they were added, including revoked ones.
-    pub fn keys(&self) -> impl Iterator<Item = &VerifyingKey> {
-        self.keys.iter().map(|trusted| &trusted.key)
-    }
-
-    /// Returns the fingerprint together with the key's label and signer, if it has them.
-    pub fn name_of(&self, fingerprint: Fingerprint) -> KeyName {
-        let unknown = KeyName { fingerprint, label: None, signer: None };
-        self.with_fingerprint(fingerprint).map_or(unknown, |trusted| trusted.name.clone())
-    }
-
-    /// Whether the trusted key with this fingerprint is `key`, with or without an Ed25519 half.
-    pub(in crate::files) fn is_form_of(&self, fingerprint: Fingerprint, key: &VerifyingKey) -> bool {
-        self.with_fingerprint(fingerprint).is_some_and(|trusted| trusted.key.halves().0 == key.halves().0)
-    }
-
-    pub(super) fn with_lattice_key_of(&self, key: &VerifyingKey) -> Option<&TrustedKey> {
-        self.keys.iter().find(|trusted| trusted.key.halves().0 == key.halves().0)
+        &mut self.keys[position]
     }
 
     pub(super) fn with_fingerprint(&self, fingerprint: Fingerprint) -> Option<&TrustedKey> {
         self.positions.get(&fingerprint).map(|&position| &self.keys[position])
     }
 
-    pub(super) fn check_is_not_revoked(&self, fingerprint: Fingerprint) -> Result<()> {
-        let revoked = |reason: Option<String>| Err(refusals::revoked(&self.name_of(fingerprint), reason.as_deref()));
-        if let Some(reason) = self.revocations.revoked.get(&fingerprint) {
-            return revoked(reason.clone());
-        }
-        let Some(trusted) = self.with_fingerprint(fingerprint) else { return Ok(()) };
-        let find_at_hand =
-            || self.revocations.revoked.keys().copied().filter(|&it| self.any_key(it).is_some()).collect();
-        let mut others = self.revoked_at_hand.get_or_init(find_at_hand).iter();
-        let is_other_form =
-            |other: &&Fingerprint| self.any_key(**other).is_some_and(|key| key.halves().0 == trusted.key.halves().0);
-        let Some(other) = others.find(is_other_form) else { return Ok(()) };
-        let reason = self.revocations.revoked[other].as_ref().map_or(String::new(), |reason| format!(": {reason}"));
-        revoked(Some(format!("together with {}, which has the same lattice key{reason}", self.name_of(*other))))
-    }
-
-    fn any_key(&self, fingerprint: Fingerprint) -> Option<&VerifyingKey> {
-        self.with_fingerprint(fingerprint).map(|trusted| &trusted.key).or_else(|| self.unpinned.get(&fingerprint))
-    }
-
-    /// How many signers could count toward a threshold, or `enough` if there are as many.
-    pub(super) fn count_distinct(&self, enough: usize) -> usize {
-        let mut voters = HashSet::new();
-        let usable = self.keys.iter().filter(|trusted| self.check_is_not_revoked(trusted.name.fingerprint).is_ok());
-        usable.filter(|trusted| voters.insert(trusted.voter())).take(enough).count()
+    /// The fingerprints of the given keys that have the lattice half of `key`.
+    pub(super) fn with_lattice_of(&self, key: &VerifyingKey) -> &[Fingerprint] {
+        self.by_lattice.get(key.halves().0).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn names(&self) -> impl ExactSizeIterator<Item = &KeyName> {
         self.keys.iter().map(|trusted| &trusted.name)
+    }
+
+    /// Whether the trusted key with this fingerprint is `key`, with or without an Ed25519 half.
+    pub(in crate::files) fn is_form_of(&self, fingerprint: Fingerprint, key: &VerifyingKey) -> bool {
+        self.with_lattice_of(key).contains(&fingerprint)
+    }
+
+    /// Fails if a file that these keys or their rules were loaded from is inside `folder`.
+    pub(crate) fn check_is_not_from(&self, folder: &Path) -> Result<()> {
+        self.provenance.check_is_outside(folder)
+    }
+
+    /// Whether a key must come from the signature file.
+    pub(in crate::files) fn needs_carried_key(&self, fingerprint: Fingerprint) -> bool {
+        self.with_fingerprint(fingerprint).is_some_and(TrustedKey::is_pinned)
     }
 }

@@ -1,17 +1,29 @@
 //! What a valid signature must also say in order to count.
 
 use std::num::NonZeroUsize;
-use std::time::SystemTime;
 
-use super::signers::Rules;
 use crate::encoding::text::{Shown, date};
 use crate::error::Cause;
 use crate::files::format::Claims;
 use crate::files::lists::hints;
 use crate::{Error, Result};
 
-/// How far the signer's clock may be ahead of ours.
-const DAY: u64 = 24 * 60 * 60;
+/// How many signers must sign, and how recently. A call, a policy file and an option can each set them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Minimum {
+    pub(crate) threshold: Option<NonZeroUsize>,
+    pub(crate) since: Option<u64>,
+}
+
+impl Minimum {
+    pub(crate) fn stricter(self, other: Self) -> Self {
+        Self { threshold: self.threshold.max(other.threshold), since: self.since.max(other.since) }
+    }
+
+    pub(crate) fn signers(self) -> usize {
+        self.threshold.map_or(1, NonZeroUsize::get)
+    }
+}
 
 /// The file name that a signature must have been made for. Without this check, an old release could be
 /// renamed to pass as a new one.
@@ -60,22 +72,21 @@ impl ExpectedName<'_> {
 #[derive(Clone, Copy, Debug)]
 pub struct Policy<'a> {
     name: ExpectedName<'a>,
-    pub(super) threshold: NonZeroUsize,
     comment: Option<&'a str>,
-    since: Option<u64>,
+    minimum: Minimum,
 }
 
 impl<'a> Policy<'a> {
     /// Requires one valid signature by a trusted key, made under this name.
     pub fn new(name: ExpectedName<'a>) -> Self {
-        Self { name, threshold: NonZeroUsize::MIN, comment: None, since: None }
+        Self { name, comment: None, minimum: Minimum::default() }
     }
 
     /// Requires signatures by this many different signers. All keys of a named signer count as one,
     /// and so do a key and its hybrid form.
     #[must_use]
     pub fn with_threshold(self, threshold: NonZeroUsize) -> Self {
-        Self { threshold, ..self }
+        Self { minimum: Minimum { threshold: Some(threshold), ..self.minimum }, ..self }
     }
 
     /// Requires exactly this signed comment, such as a version number.
@@ -88,7 +99,7 @@ impl<'a> Policy<'a> {
     /// an old release. It also rejects a time more than a day in the future.
     #[must_use]
     pub fn with_since(self, time: u64) -> Self {
-        Self { since: Some(time), ..self }
+        Self { minimum: Minimum { since: Some(time), ..self.minimum }, ..self }
     }
 
     /// For content whose own name has become known, or that is a stream.
@@ -98,25 +109,20 @@ impl<'a> Policy<'a> {
     }
 
     /// The stricter of this and the rules that came with the keys.
-    pub(super) fn at_least(self, rules: &Rules) -> Self {
-        let threshold = self.threshold.max(rules.threshold.unwrap_or(NonZeroUsize::MIN));
-        Self { threshold, since: self.since.max(rules.since), ..self }
+    pub(super) fn at_least(self, minimum: Minimum) -> Self {
+        Self { minimum: self.minimum.stricter(minimum), ..self }
     }
 
-    /// A raw signature is by one key, and says nothing about a name, a time or a comment.
-    pub(in crate::files) fn check_suits_raw(&self) -> Result<()> {
-        let demands = [
-            (self.threshold.get() > 1, "a threshold above 1"),
-            (self.since.is_some(), "a time"),
-            (self.comment.is_some(), "a comment"),
-            (matches!(self.name, ExpectedName::Exactly(_)), "a name"),
-        ];
-        match demands.into_iter().find(|(is_made, _)| *is_made) {
-            Some((_, demand)) => {
-                Err(Error::malformed(format!("the policy requires {demand}, which a raw signature cannot have")))
-            }
-            None => Ok(()),
-        }
+    pub(super) fn minimum(&self) -> Minimum {
+        self.minimum
+    }
+
+    pub(super) fn has_comment(&self) -> bool {
+        self.comment.is_some()
+    }
+
+    pub(super) fn has_exact_name(&self) -> bool {
+        matches!(self.name, ExpectedName::Exactly(_))
     }
 
     pub(super) fn check(&self, claims: &Claims) -> Result<()> {
@@ -125,11 +131,11 @@ impl<'a> Policy<'a> {
         if let Some(expected) = self.comment.filter(|&expected| expected != comment) {
             return Err(wrong_comment(comment, expected));
         }
-        let Some(since) = self.since else { return Ok(()) };
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let Some(since) = self.minimum.since else { return Ok(()) };
+
         let objection = match time {
             _ if time < since => format!("before {}", date(since)),
-            _ if time > now + DAY => "more than a day ahead of this machine's clock".into(),
+            _ if claims.is_over_a_day_ahead() => "more than a day ahead of this machine's clock".into(),
             _ => return Ok(()),
         };
         Err(Error::new(Cause::WrongTime, format!("signed at {}, which is {objection}", date(time))))

@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::settings::{Source, TrustSettings};
-use super::{TrustedKeys, when};
+use super::keys::TrustedKeys;
+use super::settings::{KeyEntry, SignerKeys, Source, TrustSettings};
+use super::when;
 use crate::error::{Flaw, InFile};
 use crate::files::disk::{Limit, Place};
-use crate::{Error, Result};
+use crate::{Error, Fingerprint, Result};
 
 const SETTINGS: [&str; 7] = ["public-key", "signers", "require", "threshold", "revoked", "fingerprint", "since"];
 
@@ -23,34 +24,26 @@ impl TrustedKeys {
     /// ```no_run
     /// use qtesla::files::{Policy, TrustedKeys};
     ///
-    /// let trusted = TrustedKeys::from_policy_file("trust/policy.toml")?;
+    /// let trusted = TrustedKeys::from_policy_file("policy.toml")?;
     /// trusted.verify_path("dist", &Policy::default())?;
     /// # Ok::<(), qtesla::Error>(())
     /// ```
     pub fn from_policy_file(path: impl AsRef<Path>) -> Result<Self> {
         let policy = Place::from(path);
-        let settings = TrustSettings::parse(&policy.read(TrustSettings::LIMIT)?, &TrustSettings::folder_of(&policy)?);
-        let load = |settings: TrustSettings| {
-            if settings.keys.is_empty() {
-                return Err(
-                    Error::malformed("the policy trusts no keys").with_hint("add public-key or [signers] to it")
-                );
-            }
-            settings.load().map_err(|fault| match fault.line {
-                Some(line) => fault.error.at_line(line),
-                None => fault.error,
-            })
-        };
-        settings.and_then(load).in_file(policy.path())
+        let settings = TrustSettings::parse(&policy.read(TrustSettings::LIMIT)?, &policy)?;
+        settings.load().map_err(|fault| match fault.line {
+            Some(line) => fault.error.at_line(line).in_file(policy.path()),
+            None => fault.error.in_file(policy.path()),
+        })
     }
 }
 
 impl TrustSettings {
     /// The size of a policy file.
-    pub const LIMIT: Limit = Limit::new(1 << 20, "a policy");
+    pub(crate) const LIMIT: Limit = Limit::new(1 << 20, "a policy");
 
     /// Where the paths in a policy start: the folder that it really is in, or for a pipe the working directory.
-    pub fn folder_of(policy: &Place) -> Result<PathBuf> {
+    fn folder_of(policy: &Place) -> Result<PathBuf> {
         if policy.is_stream() {
             return Ok(PathBuf::new());
         }
@@ -59,11 +52,13 @@ impl TrustSettings {
         Ok(file.parent().unwrap_or(Path::new("")).into())
     }
 
-    /// Reads a policy whose paths start at `folder`. It checks that they exist, but does not read them.
-    pub fn parse(bytes: &[u8], folder: &Path) -> Result<Self> {
+    /// Reads the content of `policy`. It checks that the paths in it exist, but does not read them.
+    pub(crate) fn parse(bytes: &[u8], policy: &Place) -> Result<Self> {
         let text = encoding_rs::UTF_8.decode(bytes).0;
         let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-        Reader { line_ends, folder }.settings(&text)
+        let settings =
+            Reader { line_ends, folder: &Self::folder_of(policy)? }.settings(&text).in_file(policy.path())?;
+        Ok(Self { policy: Some(policy.clone()), ..settings })
     }
 }
 
@@ -100,18 +95,16 @@ impl Reader<'_> {
                 "public-key" | "signers" if !settings.keys.is_empty() => {
                     return Err(self.mistake(name.span(), "a policy has either public-key or [signers], not both"));
                 }
-                "public-key" => settings.keys = self.list(value, |item| self.source(item))?,
+                "public-key" => settings.keys = self.list(value, |item| self.source(item).map(KeyEntry::Unnamed))?,
                 "signers" => settings.keys = self.signers(value)?,
                 "require" => {
                     settings.required =
                         self.list(value, |item| Ok((self.text(item)?.into(), self.line(item.span()))))?;
                 }
-                "threshold" => settings.threshold = Some(self.threshold(value)?),
+                "threshold" => settings.minimum.threshold = Some(self.threshold(value)?),
                 "revoked" => settings.revoked = self.list(value, |item| self.source(item))?,
-                "fingerprint" => {
-                    settings.fingerprints = self.list(value, |item| self.at(item, self.text(item)?.parse()))?;
-                }
-                "since" => settings.since = Some(self.time("since", value, when::parse_time_or_span)?),
+                "fingerprint" => settings.fingerprints = self.list(value, |item| self.fingerprint(item))?,
+                "since" => settings.minimum.since = Some(self.time("since", value, when::parse_time_or_span)?),
                 other => {
                     return Err(self
                         .mistake(name.span(), format!("unknown setting \"{other:.40}\""))
@@ -122,10 +115,11 @@ impl Reader<'_> {
         Ok(settings)
     }
 
-    fn signers(&self, value: &Value) -> Result<Vec<Source>> {
+    fn signers(&self, value: &Value) -> Result<Vec<KeyEntry>> {
         let signers = value.get_ref().as_table().filter(|table| !table.is_empty());
-        let signers =
-            signers.ok_or_else(|| self.mistake(value.span(), "[signers] needs lines such as alice = \"alice.pub\""))?;
+        let signers = signers.ok_or_else(|| {
+            self.mistake(value.span(), "[signers] needs lines such as alice = { fingerprint = \"…\" }")
+        })?;
         let (mut sources, mut seen) = (Vec::new(), std::collections::HashSet::new());
         for (name, keys) in in_order(signers) {
             let loose = name.get_ref().trim().to_lowercase().replace('_', "-");
@@ -141,30 +135,43 @@ impl Reader<'_> {
             if let Some(mistake) = mistake {
                 return Err(mistake.of(format_args!("{:?}", name.get_ref())).at_line(self.line(name.span())));
             }
-            let of_signer = self.list(keys, |key| self.key_of_signer(key))?.into_iter().flatten();
-            sources.extend(of_signer.map(|source| Source { signer: Some(name.get_ref().to_string()), ..source }));
+            sources.extend(self.list(keys, |key| self.keys_of_signer(name.get_ref(), key))?.into_iter().flatten());
         }
         Ok(sources)
     }
 
-    /// A path, or a table with `public-key` and `until`.
-    fn key_of_signer(&self, key: &Value) -> Result<Vec<Source>> {
-        let Some(table) = key.get_ref().as_table() else { return Ok(vec![self.source(key)?]) };
-        let (mut sources, mut until) = (Vec::new(), None);
+    /// A path, or a table with `public-key` or `fingerprint`, and perhaps `until`.
+    fn keys_of_signer(&self, signer: &str, key: &Value) -> Result<Vec<KeyEntry>> {
+        let entry = |keys, until| KeyEntry::OfSigner { name: signer.into(), keys, until };
+        let in_files = |item: &Value| self.source(item).map(SignerKeys::InFiles);
+        let pinned = |item: &Value| {
+            Ok(SignerKeys::Pinned { fingerprint: self.fingerprint(item)?, line: self.line(item.span()) })
+        };
+        let Some(table) = key.get_ref().as_table() else { return Ok(vec![entry(in_files(key)?, None)]) };
+
+        let (mut all, mut until) = (Vec::new(), None);
         for (name, value) in in_order(table) {
             match &**name.get_ref() {
-                "public-key" => sources = self.list(value, |item| self.source(item))?,
-                "until" => until = Some(self.time("until", value, when::parse_time)?),
+                "public-key" | "fingerprint" if !all.is_empty() => {
+                    return Err(self.mistake(name.span(), "a key has either public-key or fingerprint, not both"));
+                }
+                "public-key" => all = self.list(value, in_files)?,
+                "fingerprint" => all = self.list(value, pinned)?,
+                "until" => until = Some(self.time("until", value, |text| when::parse_time(text).map(when::clamped))?),
                 other => {
                     let unknown = self.mistake(name.span(), format!("unknown setting \"{other:.40}\""));
-                    return Err(unknown.with_hint("a signer's key takes only public-key and until"));
+                    return Err(unknown.with_hint("a signer's key takes only fingerprint, public-key and until"));
                 }
             }
         }
-        if sources.is_empty() {
-            return Err(self.mistake(key.span(), "this entry has no public-key"));
+        if all.is_empty() {
+            return Err(self.mistake(key.span(), "this entry has no public-key or fingerprint"));
         }
-        Ok(sources.into_iter().map(|source| Source { until, ..source }).collect())
+        Ok(all.into_iter().map(|keys| entry(keys, until)).collect())
+    }
+
+    fn fingerprint(&self, value: &Value) -> Result<Fingerprint> {
+        self.at(value, self.text(value)?.parse())
     }
 
     /// A list, or one item that stands for a list.
@@ -188,13 +195,16 @@ impl Reader<'_> {
         }
         let path = self.folder.join(text);
         let path = if path == *"-" { Path::new(".").join(path) } else { path };
-        self.at(value, path.metadata().in_file(&path))?;
+        let on_fingerprint = |_: &Error| {
+            text.parse::<Fingerprint>().ok().map(|_| "for a fingerprint, write { fingerprint = \"…\" }".into())
+        };
+        self.at(value, path.metadata().in_file(&path).map_err(|error| error.explained(on_fingerprint)))?;
         let place = Place::from(&path);
         // It came with the policy, and could keep us waiting.
         if place.is_stream() {
             return self.at(value, Err(io::Error::other("this is not a regular file")).in_file(&path));
         }
-        Ok(Source { line: Some(self.line(value.span())), ..place.into() })
+        Ok(Source { place, line: Some(self.line(value.span())) })
     }
 
     fn threshold(&self, value: &Value) -> Result<NonZeroUsize> {
@@ -203,19 +213,13 @@ impl Reader<'_> {
         count.and_then(NonZeroUsize::new).ok_or_else(|| self.mistake(value.span(), cause))
     }
 
-    fn time(
-        &self,
-        name: &str,
-        value: &Value,
-        parse: fn(&str) -> std::result::Result<u64, &'static str>,
-    ) -> Result<u64> {
+    fn time(&self, name: &str, value: &Value, parse: fn(&str) -> std::result::Result<u64, Flaw>) -> Result<u64> {
         let text = match value.get_ref() {
             DeValue::String(text) => text.to_string(),
             DeValue::Datetime(time) => time.to_string(),
             _ => String::new(),
         };
-        parse(&text)
-            .map_err(|remedy| self.mistake(value.span(), format!("{name} is not a valid time")).with_hint(remedy))
+        parse(&text).map_err(|flaw| flaw.of(name).at_line(self.line(value.span())))
     }
 
     fn mistake(&self, span: Range<usize>, cause: impl Into<String>) -> Error {

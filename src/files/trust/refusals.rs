@@ -1,6 +1,7 @@
 //! The errors that say why signatures did not count.
 
-use crate::encoding::text::first_few;
+use super::key::Voter;
+use crate::encoding::text::{date, first_few};
 use crate::error::Cause;
 use crate::{Error, Fingerprint, KeyName};
 
@@ -18,6 +19,42 @@ pub(super) fn untrusted<'a>(signers: &[Fingerprint], trusted: impl ExactSizeIter
 
 pub(super) fn no_pinned_key<'a>(keys: impl ExactSizeIterator<Item = &'a KeyName>) -> Error {
     Error::new(Cause::Unpinned, format!("none of the public keys has a pinned fingerprint (keys: {})", whole(keys)))
+}
+
+pub(super) fn no_pinned_signer<'a>(
+    signers: &[Fingerprint],
+    pinned: impl ExactSizeIterator<Item = &'a KeyName>,
+) -> Error {
+    let (pinned, signers) = (whole(pinned), first_few(signers.iter()));
+    Error::new(Cause::Unpinned, format!("not signed by a pinned key (expected: {pinned}; found: {signers})"))
+}
+
+pub(super) fn missing_key(key: &KeyName) -> Error {
+    Error::new(Cause::MissingKey, format!("the signature file does not carry the pinned key {key:#}"))
+}
+
+pub(super) fn listed_twice(key: &KeyName, signer: &str) -> Error {
+    Error::malformed(format!("the key {key} is listed twice, the second time for {signer:?}"))
+}
+
+pub(super) fn retired(key: &KeyName, signed: u64, until: u64) -> Error {
+    Error::new(
+        Cause::WrongTime,
+        format!("signed at {}, but the key {key} was retired at {}", date(signed), date(until)),
+    )
+}
+
+pub(super) fn counted_before(voter: &Voter) -> Error {
+    let problem = match voter {
+        Voter::Signer(_) => "this signer has already been counted with another key",
+        _ => "the same lattice key has already been counted",
+    };
+    Error::new(Cause::TooFewSigners, problem)
+}
+
+pub(super) fn revoked_with(key: &KeyName, twin: &KeyName, reason: Option<&str>) -> Error {
+    let reason = reason.map_or(String::new(), |reason| format!(": {reason}"));
+    revoked(key, Some(&format!("together with {twin}, which has the same lattice key{reason}")))
 }
 
 pub(super) fn revoked(key: &KeyName, reason: Option<&str>) -> Error {

@@ -4,33 +4,12 @@ use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use super::keys::{TrustedKey, TrustedKeys};
+use super::key::TrustedKey;
+use super::keys::TrustedKeys;
+use super::refusals::listed_twice;
+use crate::encoding::text::first_few;
 use crate::files::format::PublicKeyFile;
-use crate::{Error, Result};
-
-/// What [`TrustedKeys`] require of every file, on top of a call's own [`Policy`](super::Policy).
-#[derive(Debug, Default)]
-pub(super) struct Rules {
-    /// In the order in which they were added.
-    pub(super) signers: Vec<Arc<str>>,
-    pub(super) required: Vec<Arc<str>>,
-    pub(super) threshold: Option<NonZeroUsize>,
-    pub(super) since: Option<u64>,
-}
-
-/// One vote toward a threshold.
-#[derive(PartialEq, Eq, Hash)]
-pub(super) enum Voter<'a> {
-    Signer(&'a str),
-    /// The lattice half of a key without a name.
-    Key(&'a [u8]),
-}
-
-impl TrustedKey {
-    pub(super) fn voter(&self) -> Voter<'_> {
-        self.name.signer().map_or(Voter::Key(self.key.halves().0), Voter::Signer)
-    }
-}
+use crate::{Error, Fingerprint, Result, VerifyingKey};
 
 impl TrustedKeys {
     /// Trusts the keys in `file` as those of the signer `name`. Call it again to give that signer
@@ -60,66 +39,82 @@ impl TrustedKeys {
         self.add_keys_of_signer(name, PublicKeyFile::parse(file)?, until)
     }
 
-    pub(super) fn add_keys_of_signer(&mut self, name: &str, file: PublicKeyFile, until: Option<u64>) -> Result<()> {
-        if file.keys.is_empty() {
-            return Err(Error::malformed(format!("the key file of the signer {name:?} contains no key")));
+    /// Like [`add_signer`](Self::add_signer), for a key that each signature file must carry. See
+    /// [`from_fingerprints`](Self::from_fingerprints).
+    pub fn add_signer_by_fingerprint(&mut self, name: &str, key: Fingerprint, until: Option<u64>) -> Result<()> {
+        if let Some(earlier) = self.with_fingerprint(key) {
+            return Err(listed_twice(&earlier.name, name));
         }
-        let mut new_keys = HashSet::new();
-        for (key, _) in &file.keys {
-            let earlier = self.with_lattice_key_of(key);
-            if earlier.is_some() || !new_keys.insert(key.halves().0) {
-                let earlier = earlier.map_or(key.fingerprint().to_string(), |earlier| earlier.name.to_string());
-                return Err(Error::malformed(format!(
-                    "the key {earlier:?} is listed twice, the second time for {name:?}"
-                )));
-            }
-        }
-
-        let (name, first_new) = (Arc::<str>::from(name), self.keys.len());
-        self.add_files([file]);
-        for trusted in &mut self.keys[first_new..] {
-            (trusted.name.signer, trusted.until) = (Some(name.clone()), until);
-        }
-        if !self.rules.signers.contains(&name) {
-            self.rules.signers.push(name);
-        }
+        self.assign(key, name, until);
         Ok(())
     }
 
     /// Requires a signature by the signer `name` on every file. That signature also counts toward the
     /// threshold. Fails if no such signer [was added](Self::add_signer).
     pub fn require_signer(&mut self, name: &str) -> Result<()> {
-        let Some(signer) = self.rules.signers.iter().find(|signer| ***signer == *name) else {
-            let known = &self.rules.signers;
-            return Err(Error::malformed(format!("{name:?} is required, but is not one of the signers {known:?}")));
+        let Some((signer, _)) = self.signers.get_key_value(name) else {
+            let known = first_few(self.signer_names().into_iter().map(|name| format!("{name:?}")));
+            return Err(Error::malformed(format!("{name:?} is required, but is not one of the signers [{known}]")));
         };
-        if !self.rules.required.contains(signer) {
-            self.rules.required.push(signer.clone());
-        }
+        self.required.insert(signer.clone());
         Ok(())
     }
 
     /// Requires signatures by this many different signers on every file. A call's own
     /// [threshold](super::Policy::with_threshold) can raise that number, but not lower it.
     pub fn set_threshold(&mut self, threshold: NonZeroUsize) {
-        self.rules.threshold = Some(threshold);
+        self.minimum.threshold = Some(threshold);
     }
 
     /// Applies [`Policy::with_since`](super::Policy::with_since) to every file. If a call has such a
     /// time too, the later one holds.
     pub fn set_since(&mut self, time: u64) {
-        self.rules.since = Some(time);
+        self.minimum.since = Some(time);
     }
 
-    /// A raw signature is by one key, and has no time.
-    pub(super) fn check_rules_suit_raw(&self) -> Result<()> {
-        let Rules { required, threshold, since, .. } = &self.rules;
-        let has_retired_key = self.keys.iter().any(|trusted| trusted.until.is_some());
-        if threshold.is_some_and(|it| it.get() > 1) || since.is_some() || !required.is_empty() || has_retired_key {
-            let cause =
-                "a raw signature cannot be checked against a threshold, a time, a required signer or a retired key";
-            return Err(Error::malformed(cause));
+    pub(super) fn add_keys_of_signer(&mut self, name: &str, file: PublicKeyFile, until: Option<u64>) -> Result<()> {
+        if file.keys.is_empty() {
+            return Err(Error::malformed(format!("the key file of the signer {name:?} contains no key")));
         }
+        let fingerprints = VerifyingKey::fingerprints(file.keys.iter().map(|(key, _)| key));
+        let mut new_keys = HashSet::new();
+        for ((key, _), &fingerprint) in file.keys.iter().zip(&fingerprints) {
+            let is_listed = self.with_fingerprint(fingerprint).is_some() || !new_keys.insert(key.halves().0);
+            if let Some(&earlier) = self.with_lattice_of(key).first().or(is_listed.then_some(&fingerprint)) {
+                return Err(listed_twice(&self.name_of(earlier), name));
+            }
+        }
+        self.add_keys(file.keys, fingerprints.clone(), None);
+        fingerprints.into_iter().for_each(|key| self.assign(key, name, until));
         Ok(())
+    }
+
+    fn assign(&mut self, key: Fingerprint, name: &str, until: Option<u64>) {
+        let (name, number) = (Arc::<str>::from(name), self.signers.len());
+        self.signers.entry(name.clone()).or_insert(number);
+        let trusted = self.entry(key);
+        (trusted.name.signer, trusted.until) = (Some(name), until);
+    }
+
+    /// In the order in which they were added.
+    pub(super) fn signer_names(&self) -> Vec<&str> {
+        let mut names = Vec::from_iter(self.signers.keys().map(|name| &**name));
+        names.sort_by_key(|&name| self.signers[name]);
+        names
+    }
+
+    /// Twins among a signer's keys are refused when they are added. Fingerprints hide them until a key turns up.
+    pub(super) fn check_is_listed_once(
+        &self,
+        trusted: &TrustedKey,
+        key: &VerifyingKey,
+        carried: &[Fingerprint],
+    ) -> Result<()> {
+        let Some(signer) = trusted.name.signer().filter(|_| trusted.is_pinned()) else { return Ok(()) };
+        match self.twins_of(trusted, key, carried).into_iter().find_map(|twin| self.with_fingerprint(twin)) {
+            Some(twin) => Err(listed_twice(&twin.name, signer)
+                .with_hint(format!("{} has the same lattice key, so keep only one of them", trusted.name))),
+            None => Ok(()),
+        }
     }
 }

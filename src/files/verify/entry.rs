@@ -3,23 +3,34 @@
 use std::fmt;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::VerifiedList;
 use crate::error::Cause;
 use crate::files::disk::{Place, paths};
 use crate::files::hashing::{FileDigest, with_reader};
-use crate::files::lists::{ListedFile, hints};
+use crate::files::lists::{ListKind, ListedFile, hints};
 use crate::{Code, Error, Result};
 
 /// Each search reads a whole folder, and there may be a million missing files.
 const MOST_SEARCHES: usize = 100;
 
+/// Where a list and its files are.
+#[derive(Debug)]
+pub(super) struct Origin {
+    pub(super) kind: ListKind,
+    pub(super) list: Place,
+    pub(super) signature: Place,
+    /// The folder that the entries are relative to.
+    pub(super) base: PathBuf,
+    /// How often a folder was searched for a missing file in another spelling.
+    pub(super) searches: AtomicUsize,
+}
+
 /// An entry of a signed manifest or checksum list. [`check`](Self::check) compares a download with it,
 /// and [`PathVerifier::entry`](super::PathVerifier::entry) a file on disk.
 #[derive(Clone, Copy)]
 pub struct VerifiedEntry<'a> {
-    pub(super) list: &'a VerifiedList,
+    pub(super) origin: &'a Origin,
     pub(super) listed: ListedFile<'a>,
 }
 
@@ -54,25 +65,25 @@ impl<'a> VerifiedEntry<'a> {
         self.listed.check_digest(digest)
     }
 
-    /// The entry's path as a regular file, relative to the working directory.
-    pub fn place(self) -> Place {
+    /// Where the entry's file should be.
+    pub(crate) fn place(self) -> Place {
         self.file_named(self.path()).into()
     }
 
     /// Whether no file exists at the entry's [place](Self::place).
-    pub fn is_missing(self) -> bool {
+    pub(super) fn is_missing(self) -> bool {
         let is_absent = |listed| matches!(self.file_named(listed).try_exists(), Ok(false));
         // A name may really end in a space. But if an editor added it, the file must not be skipped.
         is_absent(self.path()) && (self.path() == self.path().trim_ascii() || is_absent(self.path().trim_ascii()))
     }
 
     /// If the file is [missing](Self::is_missing), returns a hint about where it may be.
-    pub fn whereabouts(self) -> Option<String> {
-        let (folder, file) = (paths::folder_of(self.list.origin.place.path()), self.file_named(self.path()));
+    pub(crate) fn whereabouts(self) -> Option<String> {
+        let (folder, file) = (paths::folder_of(self.origin.list.path()), self.file_named(self.path()));
         if folder.join(&file).exists() {
             return Some(format!("{} exists next to the list, so run this in {}", file.display(), folder.display()));
         }
-        if self.list.searches.fetch_add(1, Ordering::Relaxed) >= MOST_SEARCHES {
+        if self.origin.searches.fetch_add(1, Ordering::Relaxed) >= MOST_SEARCHES {
             return None;
         }
         let absent = file.ancestors().take_while(|path| *path != "" && !path.exists()).last()?;
@@ -94,24 +105,25 @@ impl<'a> VerifiedEntry<'a> {
         if !matches!(cause.cause(), Cause::WrongChecksum | Cause::WrongSize { .. }) {
             return None;
         }
-        let origin = &self.list.origin;
-        if *file == self.place() && (file.is_same_file(&origin.place) || file.is_same_file(&origin.signature)) {
+        let origin = self.origin;
+        if *file == self.place() && (file.is_same_file(&origin.list) || file.is_same_file(&origin.signature)) {
             return Some("a list cannot contain the checksum of itself or of its signature, so leave those out".into());
         }
         let accident =
             content().and_then(|content| hints::in_content(&content, |original| self.listed.check(original).is_ok()));
         // A plain line does not name its hash.
         let read_as = || format!("the listed checksum was read as {}", self.listed.hashes().join(" and "));
-        accident.or_else(|| (!self.list.is_manifest()).then(read_as))
+        accident.or_else(|| (origin.kind == ListKind::Checksums).then(read_as))
     }
 
     /// In a checksum list a backslash is a separator, as on Windows, unless a file really has that name.
     fn file_named(self, listed: &[u8]) -> PathBuf {
-        let as_listed = paths::from_bytes(listed);
-        if self.list.is_manifest() || !listed.contains(&b'\\') || as_listed.symlink_metadata().is_ok() {
+        let as_listed = self.origin.base.join(paths::from_bytes(listed));
+        if self.origin.kind == ListKind::Manifest || !listed.contains(&b'\\') || as_listed.symlink_metadata().is_ok() {
             return as_listed;
         }
-        paths::from_bytes(&listed.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect::<Vec<_>>())
+        let with_slashes = Vec::from_iter(listed.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }));
+        self.origin.base.join(paths::from_bytes(&with_slashes))
     }
 }
 

@@ -1,84 +1,64 @@
-//! Manifests and checksum lists whose signatures have verified.
+//! Manifests and checksum lists whose signatures have verified, and their entries.
 
-use std::path::Path;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 
-use super::VerifiedEntry;
+use super::entry::{Origin, VerifiedEntry};
+use super::verdict::{Subject, Verdict};
+use crate::encoding::text::Shown;
+use crate::error::InFile;
 use crate::files::disk::{Place, paths};
-use crate::files::folder::Folder;
-use crate::files::lists::mismatch;
-use crate::files::lists::{ListedFile, Listing, Manifest, hints};
+use crate::files::lists::{ChecksumList, HiddenCharacter, ListKind, ListedFile, Listing, Manifest, hints, mismatch};
 use crate::files::trust::Verified;
-use crate::files::warning::Warnings;
+use crate::files::warning::{Concern, Occurrences, Warnings};
 use crate::{Error, Result};
-
-/// Where a list came from, and who vouches for it.
-#[derive(Debug)]
-pub(super) struct Origin {
-    pub(super) place: Place,
-    pub(super) signature: Place,
-    pub(super) signatures: Vec<Verified>,
-    pub(super) warnings: Warnings,
-}
-
-/// A manifest whose signatures have been verified, as
-/// [`PathVerifier::manifest`](super::PathVerifier::manifest) returns it. To look up single files, convert
-/// it into a [`VerifiedList`].
-#[derive(Debug)]
-pub struct VerifiedManifest {
-    pub(super) manifest: Manifest,
-    pub(super) origin: Origin,
-}
-
-impl VerifiedManifest {
-    /// The manifest's entries.
-    pub fn manifest(&self) -> &Manifest {
-        &self.manifest
-    }
-
-    /// The valid signatures, one for each signer.
-    pub fn signatures(&self) -> &[Verified] {
-        &self.origin.signatures
-    }
-
-    /// Compares `folder` with the manifest. If they differ, the error has the [differences](Error::differences).
-    pub fn check_folder(&self, folder: &Folder) -> Result<Warnings> {
-        let folder = folder.clone().without_own(&[&self.origin.place, &self.origin.signature])?;
-        let mut warnings = self.origin.warnings.clone();
-        warnings.merge(folder.check(&self.manifest, &self.origin.place)?.warnings);
-        Ok(warnings)
-    }
-}
 
 /// A manifest or checksum list whose signatures have been verified. Look up an [entry](Self::entry), and
 /// check a download against it.
 #[derive(Debug)]
 pub struct VerifiedList {
     listing: Listing,
-    pub(super) origin: Origin,
-    /// How often a folder was searched for a missing file in another spelling.
-    pub(super) searches: AtomicUsize,
+    origin: Origin,
+    signatures: Vec<Verified>,
+    warnings: Warnings,
 }
 
-impl From<VerifiedManifest> for VerifiedList {
-    fn from(VerifiedManifest { manifest, origin }: VerifiedManifest) -> Self {
-        Self::new(manifest.into(), origin)
+pub(crate) fn warning_of(hidden: Option<HiddenCharacter>, list: &Path) -> Warnings {
+    let mut warnings = Warnings::default();
+    if let Some(hidden) = hidden {
+        warnings.add(Concern::HiddenCharacter, format_args!("{}: {hidden}", Shown(list)));
     }
+    warnings
 }
 
 impl VerifiedList {
-    pub(super) fn new(listing: Listing, origin: Origin) -> Self {
-        Self { listing, origin, searches: 0.into() }
+    /// For the `text` from `place`, which has these valid `signatures` in the file `signature`.
+    pub(super) fn parse(
+        kind: ListKind,
+        text: Cow<[u8]>,
+        place: &Place,
+        signature: Place,
+        signatures: Vec<Verified>,
+    ) -> Result<Self> {
+        let warnings = warning_of(HiddenCharacter::first_in_text(&text).in_file(place.path())?, place.path());
+        let listing = match kind {
+            ListKind::Manifest => Manifest::parse(text).map(Listing::from),
+            ListKind::Checksums => ChecksumList::try_from(text.into_owned()).map(Listing::from),
+        };
+        let origin =
+            Origin { kind, list: place.clone(), signature, base: PathBuf::new(), searches: AtomicUsize::new(0) };
+        Ok(Self { listing: listing.in_file(place.path())?, origin, signatures, warnings })
     }
 
     /// The valid signatures, one for each signer.
     pub fn signatures(&self) -> &[Verified] {
-        &self.origin.signatures
+        &self.signatures
     }
 
-    /// Warnings about the list itself.
+    /// Advice about the list itself.
     pub fn warnings(&self) -> &Warnings {
-        &self.origin.warnings
+        &self.warnings
     }
 
     /// Returns each entry, in the list's order.
@@ -98,11 +78,14 @@ impl VerifiedList {
     ///
     /// Paths are compared by whole components. The result is the longest entry that the file's path ends
     /// with. If there is none, it is the only entry that ends with the file's path.
-    pub fn entry_for(&self, file: impl Into<Place>) -> Result<VerifiedEntry<'_>> {
-        let file = file.into();
+    pub fn entry_for(&self, file: impl AsRef<Path>) -> Result<VerifiedEntry<'_>> {
+        self.entry_for_place(&Place::from(file))
+    }
+
+    pub(crate) fn entry_for_place(&self, file: &Place) -> Result<VerifiedEntry<'_>> {
         let given = paths::to_bytes(file.path());
         match self.listing.entry_for(&given) {
-            Ok(listed) if is_another_files(listed, &given, &file) => Err(mismatch::unlisted().in_file(file.path())),
+            Ok(listed) if is_another_files(listed, &given, file) => Err(mismatch::unlisted().in_file(file.path())),
             Ok(listed) => Ok(self.verified(listed)),
             Err(error) => Err(self.explained(error, file.path())),
         }
@@ -110,7 +93,7 @@ impl VerifiedList {
 
     /// Returns up to 100 entries with the same file name as `path`, ignoring folders, letter case and
     /// Unicode form. Use them as suggestions when `path` is not listed.
-    pub fn entries_named_like(&self, path: impl AsRef<Path>) -> Vec<VerifiedEntry<'_>> {
+    pub(crate) fn entries_named_like(&self, path: impl AsRef<Path>) -> Vec<VerifiedEntry<'_>> {
         let name = path.as_ref().file_name().unwrap_or_default().as_encoded_bytes();
         self.listing.named_like(name).map(|(listed, _)| self.verified(listed)).collect()
     }
@@ -127,11 +110,34 @@ impl VerifiedList {
     }
 
     fn verified<'a>(&'a self, listed: ListedFile<'a>) -> VerifiedEntry<'a> {
-        VerifiedEntry { list: self, listed }
+        VerifiedEntry { origin: &self.origin, listed }
     }
 
-    pub(super) fn is_manifest(&self) -> bool {
-        self.listing.is_manifest()
+    pub(crate) fn place(&self) -> &Place {
+        &self.origin.list
+    }
+
+    /// The entries whose files exist, and a count of the others.
+    pub(crate) fn present_entries(&self) -> (Vec<VerifiedEntry<'_>>, Occurrences) {
+        let (mut present, mut missing) = (Vec::new(), Occurrences::default());
+        for entry in self.entries() {
+            if entry.is_missing() { missing.add(Shown(entry.place().path())) } else { present.push(entry) }
+        }
+        (present, missing)
+    }
+
+    /// Makes its entries relative to its own folder, instead of the working directory.
+    pub(super) fn beside_its_files(mut self) -> Self {
+        self.origin.base = self.place().path().parent().unwrap_or(Path::new("")).into();
+        self
+    }
+
+    pub(super) fn manifest(&self) -> Option<&Manifest> {
+        self.listing.manifest()
+    }
+
+    pub(super) fn verdict(&self, subject: Subject) -> Verdict {
+        Verdict::of(subject, self.signatures.clone(), self.warnings.clone())
     }
 }
 

@@ -49,7 +49,7 @@ fn links_are_never_followed() {
     s.ok(
         "cd dist; ln -s . self; ln -s one two; ln -s two one; ln -s /dev/zero zero; mkfifo ../pipe; ln -s ../pipe pipe",
     );
-    s.ok(&format!("qtesla sign -k k.key dist; echo changed > outside/app; {VERIFY}"));
+    s.ok(&format!("qtesla sign -k k.key --allow outside-links dist; echo changed > outside/app; {VERIFY}"));
     s.refuses("qtesla verify -p k.pub --manifest dist.manifest --entry one a", 1, "does not point to a listed file");
     s.refuses("qtesla sign -k k.key dist/one", 3, "(os error 40)");
 }
@@ -75,7 +75,6 @@ fn manifest_inside_its_folder_leaves_out_itself_and_its_signature() {
     s.run(&format!("touch dist/arm64/M.qsig.qsig; {VERIFY} --manifest dist/arm64/M")).exits(1);
     s.ok("mkfifo dist/P");
     s.refuses(&format!("{VERIFY} --manifest dist/P"), 3, "regular file");
-    s.ok("rm dist/P; cp k.key dist; qtesla sign -k dist/k.key dist").says("must not be published");
 }
 
 #[test]
@@ -127,9 +126,9 @@ fn unreadable_part_is_status_3_and_not_called_removed() {
 }
 
 #[test]
-fn path_may_have_200_levels() {
+fn file_may_be_below_200_folders() {
     let s = Sandbox::empty();
-    s.ok("deep=dist/$(printf 'd/%.0s' {1..199}); mkdir -p $deep; touch $deep/file; qtesla manifest dist");
+    s.ok("deep=dist/$(printf 'd/%.0s' {1..200}); mkdir -p $deep; touch $deep/file; qtesla manifest dist");
     s.refuses("qtesla manifest -q dist/..", 3, "200 levels");
 }
 

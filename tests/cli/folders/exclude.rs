@@ -213,8 +213,24 @@ fn negated_pattern_that_would_do_nothing_is_wrong_usage() {
 fn pattern_that_matched_nothing_is_named() {
     let s = Sandbox::with_folder();
     for command in ["sign -k k.key", "manifest"] {
-        let options = "--exclude dist/arm64 --exclude 'app*' --exclude app.tgz --exclude '!nothing' dist";
-        s.ok(&format!("qtesla {command} {options}")).says("'dist/arm64', '!nothing' matched nothing");
+        let options = "--exclude src/arm64 --exclude 'app*' --exclude app.tgz --exclude '!nothing' dist";
+        s.ok(&format!("qtesla {command} {options}")).says("'src/arm64', '!nothing' matched nothing");
         s.ok(&format!("qtesla {command} -q {options}; qtesla {command} --exclude /arm64 dist")).says_nothing();
     }
+}
+
+#[test]
+fn pattern_that_starts_with_the_folders_own_path_and_matches_nothing_is_wrong_usage() {
+    let s = Sandbox::with_folder();
+    for command in ["sign -q -k k.key", "manifest -q"] {
+        for (pattern, folder) in [
+            ("dist/arm64", "dist"),
+            ("dist/arm64/", "dist/"),
+            ("dist/arm64", "./dist"),
+            ("$PWD/dist/arm64", "$PWD/dist"),
+        ] {
+            s.refuses(&format!("qtesla {command} --exclude {pattern} {folder}"), 2, "so write '/arm64").prints("");
+        }
+    }
+    s.ok("mkdir dist/dist; touch dist/dist/arm64; qtesla manifest --exclude dist/arm64 dist | cmp - dist.manifest");
 }

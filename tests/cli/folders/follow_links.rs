@@ -8,7 +8,7 @@ fn with_snapshot() -> Sandbox {
     s.ok("mkdir -p hub/{blobs,snapshots/1f3a/onnx}; cd hub; seq 9000 > blobs/aa; echo {} > blobs/bb; cd snapshots/1f3a
           ln -s ../../blobs/aa model.safetensors; ln -s ../../blobs/bb config.json; ln -s ../../../blobs/aa onnx/model.onnx
           ln -s onnx other; cd ../../..; ln -s hub/snapshots/1f3a model");
-    s.ok("qtesla sign -k k.key model").says("--follow-links");
+    s.refuses("qtesla sign -k k.key model", 3, "--follow-links");
     s.ok("qtesla sign -k k.key --follow-links model").says_nothing();
     s
 }

@@ -85,7 +85,8 @@ fn bad_manifest_is_status_3_though_it_is_signed() {
         (s.ok("sha256sum a").stdout, "use --checksums"),
     ] {
         s.write("dist.manifest", text);
-        s.run(SIGN_AND_VERIFY).exits(3).says(cause).prints("dist: FAILED\n");
+        s.sign_unchecked("dist.manifest", 0);
+        s.refuses("qtesla verify -p k.pub dist", 3, cause).prints("dist: FAILED\n");
     }
     s.write("dist.manifest", &good);
     s.ok(SIGN_AND_VERIFY);

@@ -2,4 +2,5 @@
 
 mod build_jobs;
 mod changing_keys;
+mod lone_maintainer;
 mod two_of_three;

@@ -72,3 +72,41 @@ fn trusted_keys_take_linear_time() {
     }
     s.ok(&capped(1024, 20, "qtesla verify -p keys a"));
 }
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn folders_that_are_signed_with_their_parent_take_linear_time() {
+    let s = Sandbox::new();
+    s.ok("qtesla keygen -a ML-DSA-44 -o fast; mkdir dist; cd dist; mkdir {1..3000}; touch {1..3000}/file");
+    s.ok(&capped(256, 10, "for again in 1 2; do qtesla sign -k fast.key dist/* dist; done"));
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn signers_and_revocations_take_linear_time() {
+    let s = Sandbox::new();
+    let signers = String::from_iter((0..11_000).map(|i| format!("s{i}={{fingerprint='{i:064x}'}}\n")));
+    s.write("p.toml", format!("revoked = 'revoked'\n[signers]\nours = 'k.pub'\n{signers}"));
+    s.write("revoked", String::from_iter((0..100_000).map(|i| format!("{:064x} lost\n", 2 * i))));
+    s.ok(&capped(256, 2, "qtesla verify --policy p.toml a; qtesla inspect p.toml > /dev/null"));
+}
+
+#[test]
+fn key_folder_that_is_named_many_times_is_held_once() {
+    let s = Sandbox::new();
+    s.ok("mkdir keys; for n in {1..20}; do cp k.pub keys/$n.pub; done");
+    s.write(
+        "p.toml",
+        format!("public-key = [{}]", String::from_iter((1..200).map(|i| format!("'{}keys',", "./".repeat(i))))),
+    );
+    s.ok(&capped(32, 2, "qtesla verify --policy p.toml a"));
+}
+
+#[test]
+fn long_comment_and_long_argument_take_linear_time() {
+    let s = Sandbox::new();
+    s.write("SUMS", format!("{}# {}\n", s.ok("sha256sum a").stdout, "aSHA(".repeat(200_000)));
+    s.ok(&capped(64, 2, "qtesla sign -k k.key SUMS; qtesla verify -p k.pub --checksums SUMS"));
+    let deep = capped(64, 2, "qtesla verify -p k.pub --checksums SUMS $(printf 'x/%.0s' {1..60000})b 2> /dev/null");
+    s.run(&deep).exits(1);
+}

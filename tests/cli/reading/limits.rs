@@ -50,7 +50,11 @@ fn name_and_comment_may_have_1024_bytes() {
     let (s, text) = (Sandbox::new(), "é".repeat(512));
     for (option, length_at) in [("--name", at::AFTER_FINGERPRINT + 8), ("--comment", at::COMMENT_LENGTH)] {
         s.refuses(&capped(32, 2, &format!("qtesla sign -k k.key {option} {text}x a")), 2, "1024 bytes");
-        s.ok(&capped(32, 2, &format!("qtesla sign -k k.key {option} {text} a; qtesla verify -p k.pub --any-name a")));
+        s.ok(&capped(
+            32,
+            2,
+            &format!("qtesla sign -k k.key --replace {option} {text} a; qtesla verify -p k.pub --any-name a"),
+        ));
         s.edit_body("a.qsig", "a.qsig", |body| drop(body.splice(length_at + 3..length_at + 4, *b"\x01x")));
         s.refuses(&capped(32, 2, "qtesla verify -p k.pub --any-name a"), 3, "1024 bytes");
     }
@@ -59,8 +63,9 @@ fn name_and_comment_may_have_1024_bytes() {
 #[test]
 fn time_ends_with_the_year_9999() {
     let s = Sandbox::new();
-    s.refuses("SOURCE_DATE_EPOCH=253402300800 qtesla sign -k k.key a", 2, "year 10000");
-    s.ok("SOURCE_DATE_EPOCH=253402300799 qtesla sign -k k.key a; qtesla verify -p k.pub a");
+    s.refuses("SOURCE_DATE_EPOCH=253402300800 qtesla sign -k k.key --deterministic a", 2, "year 10000");
+    s.sign_unchecked("a", 253402300799);
+    s.ok("qtesla verify -p k.pub a");
     s.edit_body("a.qsig", "a.qsig", |body| {
         body[at::AFTER_FINGERPRINT..][..8].copy_from_slice(&253402300800u64.to_be_bytes())
     });

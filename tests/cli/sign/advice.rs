@@ -11,6 +11,7 @@ fn folder_that_will_not_verify_elsewhere_gets_advice() {
         ("touch README ReadMe", "dist/ReadMe and dist/README"),
         ("mkdir ARM64; touch ARM64/lib", "dist/ARM64 and dist/arm64"),
         ("touch \u{e9} e\u{301}", "Unicode form"),
+        ("mkdir src; touch src/con.c", "dist/src/con.c"),
         ("touch 'My App.dmg' arm64/1.0~rc1", "GitHub would rename \"dist/My App.dmg\" (and 1 more)"),
     ] {
         let s = Sandbox::with_folder();
@@ -45,6 +46,7 @@ fn names_that_github_would_change_get_one_warning() {
 fn signature_without_a_name_is_pointed_out_by_both_commands() {
     let s = Sandbox::new();
     s.ok("cat a | qtesla sign -k k.key -o a.qsig -").says("--name");
+    s.ok("qtesla sign -k k.key --name '' a").says_nothing();
     s.ok("qtesla verify -p k.pub a").says("any name").prints("a: OK\n");
     s.ok("qtesla verify -q -p k.pub a; qtesla verify -p k.pub b; cat a | qtesla sign -k k.key --name a -")
         .never_shows("any name");
@@ -60,18 +62,13 @@ fn withdrawn_and_research_sets_are_warned_of_once_unless_quiet() {
             assert_eq!((count(&command), count(&command.replace("--", "-q"))), (warnings, 0), "{command}");
         }
     }
-    s.ok("qtesla verify -p I.pub -p p-I.pub a").never_shows("warning");
+    s.ok("qtesla sign -k p-I.key --replace a; qtesla verify -p I.pub -p p-I.pub a").never_shows("warning");
 }
 
 #[test]
-fn signing_inside_a_signed_folder_says_that_it_must_be_signed_again() {
-    for arguments in ["dist/app.tgz", "dist/arm64", "./dist/arm64/app", "--raw dist/app.tgz", "dist dist/app.tgz"] {
-        let s = Sandbox::with_folder();
-        s.ok(&format!("qtesla sign -q -k k.key {arguments}")).says_once("dist.manifest must be signed again");
-        s.run("qtesla verify -p k.pub dist").exits(1);
-    }
+fn signature_that_is_put_inside_a_signed_folder_is_named_by_verify() {
     let s = Sandbox::with_folder();
-    s.ok("qtesla sign -k k.key -o outside dist/app.tgz; qtesla sign -k k.key dist/app.tgz dist/arm64 dist")
-        .says_nothing();
-    s.ok("qtesla verify -p k.pub dist");
+    s.ok("qtesla sign -k k.key dist/app.tgz").says_nothing();
+    s.refuses("qtesla verify -p k.pub dist", 1, "dist/app.tgz.qsig: not in the manifest");
+    s.ok("qtesla sign -k k.key dist/app.tgz dist/arm64 dist; qtesla verify -q -p k.pub dist").says_nothing();
 }

@@ -1,5 +1,6 @@
 //! `sign` when all is well.
 
+use qtesla::files::{Claims, FileDigest, FileSigner};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -20,9 +21,19 @@ fn worked_examples_give_their_bytes() {
         s.ok("qtesla pubkey -k key --passphrase-file pass | tee pub").prints(text("public_key_file"));
         assert_eq!(s.fingerprint("pub"), text("fingerprint"));
         let (time, name, comment) = (&example["time"], text("name"), text("comment"));
-        let sign = format!("SOURCE_DATE_EPOCH={time} qtesla sign -k key --passphrase-file pass --deterministic");
-        s.ok(&format!("{sign} --name '{name}' --comment '{comment}' - < content | tee sig"))
-            .prints(text("signature_file"));
+        if time.as_u64() < Some(Claims::now().time()) {
+            let sign =
+                format!("SOURCE_DATE_EPOCH={time} qtesla sign -k key --passphrase-file pass --deterministic --no-key");
+            s.ok(&format!("{sign} --name '{name}' --comment '{comment}' - < content")).prints(text("signature_file"));
+        }
+        // Only the library's signer of digests takes a time in the future.
+        let key = qtesla::SigningKey::from_armor(text("secret_key_file"), example["passphrase"].as_str()).unwrap();
+        let claims = Claims::at(time.as_u64().unwrap()).and_then(|it| it.with_comment(comment)).unwrap();
+        let claims = if name.is_empty() { claims } else { claims.with_name(name.as_bytes()).unwrap() };
+        let signer = FileSigner::new(&key, qtesla::Randomness::Deterministic).without_public_key();
+        let signature = signer.sign(&FileDigest::of_bytes(&content(&example["content_length"])), &claims).unwrap();
+        assert_eq!(signature.to_armor(), text("signature_file"));
+        s.write("sig", text("signature_file"));
         s.ok("qtesla verify -p pub -s sig --any-name content");
     }
 }
@@ -37,7 +48,7 @@ fn bytes_are_the_same_on_every_back_end_and_thread_count_from_a_file_or_a_pipe()
     );
     for case in lengths["cases"].as_array().unwrap() {
         s.write("data.bin", content(&case["content_length"]));
-        let sign = "SOURCE_DATE_EPOCH=1700000000 qtesla sign -k key --deterministic -o -";
+        let sign = "SOURCE_DATE_EPOCH=1700000000 qtesla sign -k key --deterministic --no-key -o -";
         let mut scripts = Vec::new();
         for backend in qtesla::Backend::all().filter(|&backend| qtesla::Engine::new(backend).is_some()) {
             scripts.extend([1, 3].map(|threads| format!("{sign} --backend {backend} --threads {threads} data.bin")));
@@ -59,7 +70,7 @@ fn every_set_works_through_every_command_and_warns_unless_it_is_current_or_stand
         assert_eq!(made.stdout.trim_end(), s.fingerprint(&format!("{i}.pub")));
         let status = set["status"].as_str().unwrap();
         assert_eq!(made.stderr.contains(status), !matches!(status, "current" | "standard"), "{made:?}");
-        s.ok(&format!("qtesla sign -k {i}.key a; qtesla verify -p {i}.pub a"));
+        s.ok(&format!("qtesla sign -k {i}.key --replace a; qtesla verify -p {i}.pub a"));
         s.run(&format!("qtesla verify -p {i}.pub -s a.qsig --any-name b")).exits(1);
         s.ok(&format!("qtesla export -o {i}.sk {i}.key; qtesla export -o {i}.pk {i}.pub"));
         let size = |ending| s.path(&format!("{i}.{ending}")).metadata().unwrap().len();
@@ -71,7 +82,7 @@ fn every_set_works_through_every_command_and_warns_unless_it_is_current_or_stand
 #[test]
 fn signatures_differ_unless_they_are_deterministic() {
     let s = Sandbox::new();
-    let sign = || s.ok("SOURCE_DATE_EPOCH=1 qtesla sign -k k.key -o - a").stdout;
+    let sign = || s.ok("qtesla sign -k k.key --time 2020-01-01 -o - a").stdout;
     assert_ne!(sign(), sign());
 }
 
@@ -85,7 +96,6 @@ fn many_files_of_mixed_sizes_come_in_order_and_a_glob_works_twice() {
     for threads in [1, 4] {
         s.run(&format!("echo > d/333; qtesla verify --threads {threads} -p k.pub d/*")).exits(1).prints(&expected);
     }
-    s.ok("qtesla sign -k k.key a.qsig").says("looks like a signature");
 }
 
 #[test]
@@ -133,19 +143,20 @@ fn sign_prints_an_object_for_each_file() {
 }
 
 #[test]
-fn empty_time_counts_as_unset() {
-    let s = Sandbox::new();
-    s.ok("SOURCE_DATE_EPOCH= qtesla sign -k k.key a; qtesla verify -p k.pub a").says("time: 2");
-}
-
-#[test]
 #[cfg(target_os = "linux")]
 fn unusual_names_sign_and_verify() {
     let s = Sandbox::new();
     let names = r"'with spaces' -dash $'caf\xe9' empty";
     s.ok(&format!("touch -- {names}; qtesla sign -k k.key -- {names}"));
     s.ok(&format!("qtesla verify -p k.pub -- {names}")).prints("with spaces: OK\n-dash: OK\ncaf\\xe9: OK\nempty: OK\n");
-    assert_eq!(s.ok(r"qtesla verify --json -p k.pub $'caf\xe9'").json()[0]["signatures"][0]["name"], "caf\u{fffd}");
+
+    // No two names look the same in JSON, and each shows its bytes.
+    let alike = r"$'caf\xe9' $'caf\xe8' $'caf\xef\xbf\xbde9'";
+    let shown = ["caf\u{fffd}e9:null", "caf\u{fffd}e8:null", "caf\u{fffd}ef\u{fffd}bf\u{fffd}bde9:null"];
+    assert_eq!(s.ok(&format!("touch {alike}; qtesla sign --json -k k.key {alike}")).codes(), shown);
+    let verified = s.ok(&format!("qtesla verify --json -p k.pub {alike}"));
+    assert_eq!(verified.codes(), shown);
+    assert_eq!(verified.json()[0]["signatures"][0]["name"], "caf\u{fffd}e9");
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn only_the_signature_in_use_is_left_out_of_a_folder() {
     s.run(&format!("echo planted > dist/M.qsig; {verify} sig"))
         .exits(1)
         .says("dist/M.qsig: not in the manifest (added");
-    s.ok("qtesla sign -k k.key --manifest dist/M -o sig dist").says("dist/M.qsig is inside the folder");
+    s.refuses("qtesla sign -k k.key --manifest dist/M -o sig dist", 3, "dist/M.qsig: this old signature is inside");
     s.ok(&format!("qtesla sign -k k.key --manifest dist/M -o - dist > dist/M.qsig; {verify} - < dist/M.qsig"));
 }
 
@@ -71,13 +71,13 @@ fn eight_signers_at_once_end_with_a_matching_pair() {
     s.ok(&format!(
         "for round in $(seq 25); do
            ((round % 2)) || rm -f M* dist/M*
-           {}; qtesla verify -p all.pub M
+           {}; qtesla verify -p all.pub --list-only M
            {}; qtesla verify -p all.pub --manifest dist/M dist
            rm dist/M*; {}; qtesla verify -p all.pub --threshold 8 --manifest dist/M dist
          done",
-        at_once("--manifest M v$n"),
-        at_once("--manifest dist/M dist"),
+        at_once("--replace --manifest M v$n"),
         at_once("--append --manifest dist/M dist"),
+        at_once("--manifest dist/M dist"),
     ));
     s.ok("find . -name '.qtesla-*'").prints("");
 }
@@ -88,7 +88,7 @@ fn folder_that_reaches_its_own_manifest_or_signature_through_a_link_is_refused()
         let s = Sandbox::with_folder();
         s.ok(&format!("ln -s ../{target} dist/link"));
         s.refuses("qtesla sign -k k.key --follow-links dist", 3, "could never verify");
-        s.ok("qtesla sign -k k.key dist; qtesla verify -p k.pub dist");
+        s.ok("qtesla sign -k k.key --allow outside-links dist; qtesla verify -p k.pub dist");
     }
     let s = Sandbox::with_folder();
     s.ok("ln -s ../dist.manifest dist/link");

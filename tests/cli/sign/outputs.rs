@@ -56,17 +56,6 @@ fn signature_never_replaces_an_input_a_key_or_another_file() {
 }
 
 #[test]
-fn replacing_the_signature_of_another_file_is_a_warning_that_names_it() {
-    let s = Sandbox::with_folder();
-    for (second, name) in [("b", "a"), ("--append a", "b"), ("dist", "a"), ("- --name c < a", "dist.manifest")] {
-        s.ok("test -e one.qsig || qtesla sign -k k.key -o one.qsig a");
-        s.ok(&format!("qtesla sign -q -k k.key -o one.qsig {second}")).says(&format!("{name:?} in one.qsig\n"));
-    }
-    s.ok("qtesla sign -k k.key -o one.qsig --name c b; mv a c; mv a.qsig c.qsig; qtesla sign -k k.key c")
-        .says_nothing();
-}
-
-#[test]
 fn standard_output_is_never_signed_if_something_will_be_printed() {
     let s = Sandbox::with_folder();
     s.ok("touch dist/out");
@@ -85,4 +74,42 @@ fn output_may_be_a_fresh_temporary_file_a_pipe_or_standard_output() {
     s.ok("t=$(mktemp ./tmp.XXXXXX); qtesla sign -k k.key -o \"$t\" a; qtesla verify -p k.pub -s \"$t\" a");
     s.ok("mkfifo pipe; qtesla sign -k k.key -o pipe a & qtesla verify -p k.pub -s pipe a; wait $!");
     s.ok("echo log > log; qtesla sign -k k.key -o /dev/stdout a >> log; grep -x log log; qtesla verify -p k.pub -s log a");
+}
+
+#[test]
+fn signature_of_a_file_with_another_name_is_replaced_only_on_request() {
+    let s = Sandbox::with_folder();
+    s.ok("qtesla sign -k k.key -o one.qsig a");
+    for second in ["b", "--append b", "dist", "- --name c < a"] {
+        s.refuses(&format!("qtesla sign -q -k k.key -o one.qsig {second}"), 3, "a file with another name, \"a\"");
+    }
+    s.ok("qtesla sign -k k.key -o one.qsig --replace b; qtesla verify -p k.pub -s one.qsig b");
+    s.ok("mv a c; mv a.qsig c.qsig; qtesla sign -k k.key c").says_nothing();
+}
+
+#[test]
+fn raw_signature_overwrites_other_content_only_in_a_sig_file() {
+    let s = Sandbox::new();
+    s.ok("qtesla sign --raw -k k.key a; head -c $(wc -c < a.sig) /dev/urandom | tee data > b.sig");
+    s.refuses("qtesla sign --raw -k k.key -o data a", 3, "data");
+    s.ok("qtesla sign --raw -k k.key a b; qtesla verify --raw -p k.pub a b");
+}
+
+#[test]
+fn replace_never_overwrites_a_key_or_an_input() {
+    let s = Sandbox::with_folder();
+    for output in
+        ["-o k.key a", "-o k.pub a", "-o a a", "--raw -o k.key a", "--manifest k.key dist", "-o dist/app.tgz dist"]
+    {
+        s.refuses(&format!("qtesla sign -k k.key --replace {output}"), 3, "");
+    }
+}
+
+#[test]
+fn leftovers_of_a_killed_command_are_not_signed() {
+    let s = Sandbox::with_folder();
+    s.ok("touch dist/arm64/.qtesla-0123456789abcdef.lock");
+    for command in ["sign -k k.key", "manifest"] {
+        s.refuses(&format!("qtesla {command} dist"), 3, "dist/arm64/.qtesla-0123456789abcdef.lock");
+    }
 }

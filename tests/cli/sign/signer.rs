@@ -10,14 +10,14 @@ pub fn make_vault(set: &str) -> String {
     )
 }
 
-const SIGN: &str = "SOURCE_DATE_EPOCH=7 qtesla sign";
+const SIGN: &str = "qtesla sign --time 2020-01-01";
 
 /// With `packed`, which a vault with the key `v` would answer for `a`.
 fn with_answer(set: &str) -> Sandbox {
     let s = Sandbox::with_folder();
-    s.ok(&format!("qtesla keygen -a {set} -o v; {SIGN} -k v.key -o expected a; mkdir tmp"));
+    s.ok(&format!("qtesla keygen -a {set} -o v; {SIGN} -k v.key -o expected a; mkdir tmp; rm a.qsig"));
     let length = set.parse::<qtesla::Algorithm>().unwrap().signature_len();
-    s.ok(&format!("grep -v ^- expected | base64 -d | tail -c {length} > packed"));
+    s.ok(&format!("sed /^-----END/q expected | grep -v ^- | base64 -d | tail -c {length} > packed"));
     s
 }
 
@@ -72,7 +72,7 @@ fn wrong_answer_is_named_and_the_earlier_files_stay() {
     ] {
         s.refuses(&format!("TMPDIR=tmp {SIGN} -k v.pub --signer '{signer}' a"), 3, cause);
     }
-    s.refuses("qtesla sign -k v.pub --signer 'cat packed' dist", 3, "does not verify with this public key");
+    s.refuses("qtesla sign -k v.pub --signer 'cat packed' --replace dist", 3, "does not verify with this public key");
     s.refuses("qtesla sign -k v.pub --signer 'cat k.key' a", 3, "text").never_shows("AQAAA");
     s.refuses("TMPDIR=nowhere qtesla sign -k v.pub --signer true a", 3, "could not be run");
 }
@@ -175,7 +175,7 @@ fn signature_may_arrive_after_the_command_has_exited() {
         r#"bash -c "base64 packed > >(sleep 0.2; base64 -d)""#,
         "head -c 100 packed; { sleep 0.2; tail -c +101 packed; } &",
     ] {
-        s.ok(&format!("rm a.qsig; {SIGN} -k v.pub --signer '{signer}' a; cmp a.qsig expected"));
+        s.ok(&format!("rm -f a.qsig; {SIGN} -k v.pub --signer '{signer}' a; cmp a.qsig expected"));
     }
 }
 
@@ -206,7 +206,7 @@ fn without_a_terminal_every_process_of_the_command_ends_with_us() {
 #[cfg(target_os = "linux")]
 fn exit_status_is_seen_although_the_parent_ignores_sigchld() {
     let s = with_answer("ML-DSA-44");
-    let sign = "SOURCE_DATE_EPOCH=7 env --ignore-signal=CHLD qtesla sign -k v.pub --signer";
+    let sign = format!("env --ignore-signal=CHLD {SIGN} -k v.pub --signer");
     s.ok(&format!("{sign} 'cat packed' a; cmp a.qsig expected"));
     s.refuses(&format!("{sign} 'cat packed; exit 4' a"), 3, "status: 4");
 }

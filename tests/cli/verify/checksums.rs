@@ -34,10 +34,10 @@ fn link_to_the_list_or_its_signature_is_not_skipped() {
 }
 
 #[test]
-fn changed_or_renamed_list_fails_alone() {
+fn changed_or_renamed_list_fails_with_each_file_that_was_named() {
     let s = with_list("sha256sum a");
     s.run("cp SUMS v2; qtesla verify -p k.pub --checksums v2 -s SUMS.qsig").exits(1).prints("v2: FAILED\n");
-    s.run(&format!("sha256sum b >> SUMS; {VERIFY} a b")).exits(1).prints("SUMS: FAILED\n");
+    s.run(&format!("sha256sum b >> SUMS; {VERIFY} a b")).exits(1).prints("SUMS: FAILED\na: FAILED\nb: FAILED\n");
 }
 
 #[test]
@@ -89,7 +89,10 @@ fn bad_list_is_status_3_and_checks_nothing() {
         ("sha256sum a; sha256sum b | sed 's| b$| ./a|'", "line 2 contradicts"),
         ("sha256sum a b | tr '\\n' '\\r'", "LF or CRLF"),
     ] {
-        with_list(script).refuses(VERIFY, 3, cause).prints("SUMS: FAILED\n");
+        let s = Sandbox::new();
+        s.ok(&format!("({script}) > SUMS"));
+        s.sign_unchecked("SUMS", 0);
+        s.refuses(VERIFY, 3, cause).prints("SUMS: FAILED\n");
     }
 }
 

@@ -45,7 +45,7 @@ fn changed_bit_in_a_key_is_refused() {
     s.edit_body("k.pub", "bad.pub", |body| *body.last_mut().unwrap() ^= 1);
     s.refuses("qtesla verify -p bad.pub a", 1, "not signed by a trusted key");
     s.edit_body("k.pub", "bad.pub", |body| body[100..110].fill(0xff));
-    s.refuses("qtesla verify -p bad.pub a", 3, "out of range").prints("");
+    s.refuses("qtesla verify -p bad.pub a", 3, "out of range").prints("a: FAILED\n");
     for place in [at::FINGERPRINT, at::AFTER_FINGERPRINT + 10] {
         s.edit_body("k.key", "bad.key", |body| body[place] ^= 1);
         s.refuses("qtesla sign -k bad.key a", 3, "does not match its own fingerprint");

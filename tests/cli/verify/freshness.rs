@@ -7,7 +7,7 @@ const VERIFY: &str = "qtesla verify -p k.pub";
 #[test]
 fn since_takes_a_date_or_a_time_and_counts_that_very_second() {
     let s = Sandbox::new();
-    s.ok("SOURCE_DATE_EPOCH=1704067200 qtesla sign -k k.key a");
+    s.ok("qtesla sign -k k.key --time 2024-01-01 a");
     for when in
         ["2024-01-01", "2024-01-01T00:00:00Z", "2024-01-01t01:00:00+01:00", "'2023-12-31 23:59:59.5z'", "1960-01-01"]
     {
@@ -34,7 +34,8 @@ fn since_takes_a_span_and_allows_a_clock_that_is_a_day_ahead() {
         (23, "1h", 0),
         (25, "1h", 1),
     ] {
-        s.ok(&format!("SOURCE_DATE_EPOCH=$(($(date +%s) + {hours} * 3600)) qtesla sign -k k.key a; {VERIFY} a"));
+        s.sign_unchecked("a", qtesla::files::Claims::now().time().saturating_add_signed(hours * 3600));
+        s.ok(&format!("{VERIFY} a"));
         s.run(&format!("{VERIFY} --since {span} a")).exits(status);
     }
     s.refuses(&format!("{VERIFY} --since 1h a"), 1, "more than a day ahead");
@@ -53,7 +54,7 @@ fn comment_must_be_exactly_the_signed_one() {
 #[test]
 fn signature_that_does_not_count_vetoes_nothing_and_makes_no_threshold() {
     let s = Sandbox::new();
-    s.ok("qtesla keygen -o old | tee revoked; SOURCE_DATE_EPOCH=1 qtesla sign -k old.key --append --comment old a");
+    s.ok("qtesla keygen -o old | tee revoked; qtesla sign --time 1999-01-01 -k old.key --append --comment old a");
     for option in ["--since 1d", "--comment ''", "--revoked revoked"] {
         s.ok(&format!("{VERIFY} -p old.pub {option} a")).never_shows("old");
         s.refuses(&format!("{VERIFY} -p old.pub --threshold 2 {option} a"), 1, "old.pub");
@@ -86,7 +87,7 @@ fn list_of_revoked_keys_reads_the_same_however_it_was_saved_or_is_refused() {
     s.ok(&format!("{VERIFY} --revoked revoked a"));
     for line in [&fingerprint[..16], "<html>", &format!("{fingerprint}0"), &format!("{other} {fingerprint}")] {
         s.write("revoked", format!("\r\n{line}\r\n"));
-        s.refuses(&format!("{VERIFY} --revoked revoked a"), 3, "line 2").prints("");
+        s.refuses(&format!("{VERIFY} --revoked revoked a"), 3, "line 2").prints("a: FAILED\n");
     }
     s.refuses(&format!("{VERIFY} --revoked missing a"), 3, "missing");
     s.refuses(&format!("{VERIFY} --revoked k.pub a"), 3, "k.pub is a public key");

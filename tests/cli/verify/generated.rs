@@ -12,7 +12,7 @@ const SETTING: &str = "
     for key in k l; do qtesla keygen -a ML-DSA-44 -o $key > $key.id; done
     mkdir v2 dist stale; echo new > v2/app; echo tool > v2/tool; cp v2/tool .; cp v2/* dist; cp v2/* stale
     echo old > app; echo both > both; echo before > changed; (cd v2; sha256sum app tool) > SUMS
-    export SOURCE_DATE_EPOCH=1700000000
+    
     qtesla sign -k k.key --comment v1 app tool both changed v2 dist stale SUMS
     qtesla sign -k l.key --comment v1 --append both dist v2
     qtesla sign -k k.key --raw app tool changed

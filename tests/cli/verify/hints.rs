@@ -123,3 +123,19 @@ fn mistakes_with_one_download_name_the_remedy() {
     s.ok("rm dist.manifest");
     s.refuses("qtesla verify -p k.pub dist", 3, "put the manifest and its signature next to the folder");
 }
+
+#[test]
+fn genuine_file_with_the_name_of_another_entry_is_told_its_own() {
+    let s = Sandbox::new();
+    s.ok("mkdir -p rel/server; cp a rel/app.tgz; cp b rel/server/app.tgz; qtesla sign -k k.key rel");
+    s.refuses("cd rel/server; qtesla verify -p ../../k.pub --manifest ../../rel.manifest app.tgz", 1, "server/app.tgz")
+        .says("--entry");
+}
+
+#[test]
+fn list_that_was_made_from_standard_input_is_named() {
+    let s = Sandbox::new();
+    s.ok("sha256sum < a > L; qtesla sign -k k.key L");
+    s.refuses(&format!("{VERIFY} --checksums L a"), 1, "standard input").says("--entry");
+    s.ok(&format!("{VERIFY} --checksums L --entry - a"));
+}

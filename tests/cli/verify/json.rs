@@ -62,9 +62,10 @@ fn each_object_says_what_was_checked() {
           mkdir -p half/logs; cp dist/app.tgz half; touch half/logs/{1,2} half/x.log");
     for (options, expected) in [
         ("a dist/", &["file - - - - -", "folder dist.manifest - 5 0 0"][..]),
-        ("dist.manifest SUMS padded BAD", &["list - - - - -"; 4]),
+        ("dist.manifest SUMS", &["folder dist.manifest - 5 0 0", "checksums SUMS - 3 0 -"]),
+        ("--list-only dist.manifest SUMS padded BAD", &["list - - - - -"; 4]),
         ("-s dist.manifest.qsig --any-name - < dist.manifest", &["list - - - - -"]),
-        ("--raw a SUMS", &["file - - - - -", "list - - - - -"]),
+        ("--raw a SUMS", &["file - - - - -", "checksums SUMS - 3 0 -"]),
         (
             "--manifest dist.manifest half/app.tgz a",
             &["entry dist.manifest app.tgz - - -", "entry dist.manifest - - - -"],
@@ -91,7 +92,8 @@ fn each_object_says_what_was_checked() {
 #[test]
 fn json_has_every_field_and_null_for_what_is_absent() {
     let s = Sandbox::new();
-    s.ok("SOURCE_DATE_EPOCH=253402300799 qtesla sign -k k.key a; echo x >> b");
+    s.sign_unchecked("a", 253402300799);
+    s.ok("echo x >> b");
     let lines = s.run("qtesla verify --json -p k.pub a b").exits(1).json();
     let signature = json!({
         "algorithm": "qTESLA-p-III", "fingerprint": s.fingerprint("k.pub"), "time": "9999-12-31T23:59:59Z", "name": "a", "comment": null,

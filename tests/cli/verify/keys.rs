@@ -10,7 +10,7 @@ fn folder_of_keys_trusts_each_pub_file_directly_in_it() {
     );
     s.refuses("qtesla verify -p keys a", 1, "(alice.pub)");
     s.ok("qtesla sign -k alice.key a; qtesla sign -k dave.key --append a; qtesla verify -p keys/ --threshold 2 a");
-    s.refuses("qtesla verify -p k.pub -p none b", 3, "no *.pub").prints("");
+    s.refuses("qtesla verify -p k.pub -p none b", 3, "no *.pub").prints("b: FAILED\n");
     s.run("echo junk > keys/bad.pub; qtesla verify -p keys a").exits(3).says("bad.pub");
 }
 
@@ -60,23 +60,6 @@ fn threshold_above_the_trusted_keys_blames_the_options() {
 }
 
 #[test]
-fn key_from_inside_the_folder_gets_a_warning_unless_it_is_pinned_from_outside() {
-    let s = Sandbox::with_folder();
-    let pin = s.fingerprint("k.pub");
-    s.ok("cp k.pub dist; ln -s ../k.pub dist/link; ln -s .. dist/up; ln -s dist/k.pub inward; qtesla sign -q -k k.key dist");
-    s.write("outside.toml", "public-key = 'dist/k.pub'");
-    s.write("pinned.toml", format!("public-key = 'dist/k.pub'\nfingerprint = '{pin}'"));
-    for trust in ["-p dist/k.pub", "-p dist", "-p dist/link", "-p dist/up/k.pub", "-p inward", "--policy outside.toml"]
-    {
-        s.ok(&format!("qtesla verify -q {trust} dist/")).says_once("proves nothing");
-        s.ok(&format!("qtesla verify -q {trust} --fingerprint {pin} dist/; qtesla verify -q {trust} a")).says_nothing();
-    }
-    s.ok("cd dist; echo \"public-key = 'k.pub'\" | qtesla verify -q --policy - --manifest ../dist.manifest .")
-        .says("proves nothing");
-    s.ok("qtesla verify -q --policy pinned.toml dist/; qtesla verify -q -p dist/../k.pub dist/").says_nothing();
-}
-
-#[test]
 fn signature_from_another_key_shows_both_fingerprints() {
     let s = Sandbox::new();
     s.ok("qtesla keygen -o other");
@@ -121,6 +104,6 @@ fn only_pinned_keys_count() {
     let (ours, other) = (s.fingerprint("k.pub"), s.fingerprint("other.pub"));
     s.ok(&format!("qtesla verify -p both.pub --fingerprint {} a", ours.to_uppercase()));
     s.refuses(&format!("qtesla verify -p both.pub --fingerprint {other} a"), 1, &ours).prints("a: FAILED\n");
-    s.refuses(&format!("qtesla verify -p k.pub --fingerprint {other} a"), 1, "pinned").prints("");
+    s.refuses(&format!("qtesla verify -p k.pub --fingerprint {other} a"), 1, "pinned").prints("a: FAILED\n");
     s.refuses(&format!("qtesla verify -p k.pub --fingerprint {} a", &ours[..16]), 2, "64");
 }

@@ -2,40 +2,88 @@
 
 use crate::sandbox::Sandbox;
 
+const VERIFY: &str = "qtesla verify -q -p k.pub";
+
 #[test]
-fn verifying_a_list_alone_says_that_its_files_were_not_checked() {
+fn manifest_stands_for_the_folder_next_to_it() {
     let s = Sandbox::with_folder();
-    s.ok("sha256sum a > SUMS; qtesla sign -k k.key SUMS");
-    for (list, remedy) in [("dist.manifest", "--manifest dist.manifest FOLDER/"), ("SUMS", "--checksums SUMS")] {
-        s.ok(&format!("qtesla verify -p k.pub {list}"))
-            .says("not the files that it lists")
-            .says(remedy)
-            .prints(&format!("{list}: OK\n"));
-        s.ok(&format!("qtesla verify -q -p k.pub {list}")).says_nothing();
+    s.ok("qtesla verify -p k.pub dist.manifest").prints("dist.manifest: OK\n");
+    s.ok("qtesla verify -p k.pub dist*").prints("dist: OK\n");
+    s.ok("qtesla sign --raw -k k.key dist.manifest; echo >> dist/.notes");
+    for arguments in ["dist.manifest", "a ./dist.manifest", "dist.manifest dist/", "dist*", "--raw dist.manifest"] {
+        let ran = s.refuses(&format!("{VERIFY} {arguments}"), 1, "dist/.notes");
+        assert_eq!(ran.stdout.matches("dist/.notes: FAILED").count(), 1, "{ran:?}");
     }
-    s.ok("qtesla verify -p k.pub a dist").never_shows("not the files");
+    s.ok(&format!("{VERIFY} --list-only dist.manifest")).says_nothing();
+    s.ok(&format!("rm dist/.notes; touch dist/log; {VERIFY} --ignore-missing --exclude log dist.manifest"));
 }
 
 #[test]
-fn file_in_the_place_of_its_folder_is_a_warning_and_a_last_slash_demands_a_folder() {
+fn checksum_list_stands_for_the_files_that_are_next_to_it() {
     let s = Sandbox::new();
-    s.ok("mkdir -p app/bin; cp a app/bin/app; cp b app; qtesla sign -k k.key app; qtesla verify -p k.pub --manifest app.manifest app/");
-    s.ok("rm -r app; cp a app; qtesla verify -q -p k.pub --manifest app.manifest app")
-        .says("warning: only 1 of the 2 entries");
-    s.ok("qtesla verify -p k.pub --manifest app.manifest b")
-        .says("note: only 1 of the 2 entries")
-        .never_shows("warning");
-    s.refuses("qtesla verify -p k.pub --manifest app.manifest app/", 3, "a folder is needed");
+    s.ok(
+        "mkdir got; sha256sum a b k.pub > got/SUMS; qtesla sign -k k.key got/SUMS; qtesla sign --raw -k k.key got/SUMS",
+    );
+    for way in ["", "--raw"] {
+        s.ok(&format!("cp a b got; {VERIFY} {way} got/SUMS")).says("skipped 1 missing entry").prints("");
+        s.ok(&format!("cd got; qtesla verify -p ../k.pub {way} SUMS && sha256sum -c --ignore-missing SUMS"));
+        s.ok("echo >> got/b");
+        s.refuses(&format!("{VERIFY} {way} got/SUMS"), 1, "got/b").prints("got/b: FAILED\ngot/SUMS: FAILED\n");
+    }
+    s.refuses(&format!("{VERIFY} a got/SUMS"), 1, "got/b");
 }
 
 #[test]
-fn last_slash_is_advised_only_if_the_manifest_is_named_after_the_argument() {
-    let s = Sandbox::new();
-    s.ok("mkdir dist; touch dist/{a,d,dist}; qtesla sign -k k.key dist");
-    for file in ["dist/a", "dist/d"] {
-        s.ok(&format!("qtesla verify -p k.pub --manifest dist.manifest {file}")).never_shows(&format!("{file}/"));
+fn status_0_needs_a_checked_file_that_is_not_a_list() {
+    let s = Sandbox::with_folder();
+    s.ok("mkdir alone; cp dist.manifest* alone; sha256sum a > alone/SUMS; md5sum a > MD5SUMS; cd alone
+          sha256sum SUMS dist.manifest > LISTS; qtesla sign -k ../k.key SUMS LISTS ../MD5SUMS");
+    for (lists, remedy) in [
+        ("alone/dist.manifest", "--manifest"),
+        ("alone/SUMS", "--checksums"),
+        ("alone/LISTS", "--checksums"),
+        ("MD5SUMS", "--list-only"),
+        ("alone/SUMS alone/dist.manifest", "--list-only"),
+    ] {
+        s.refuses(&format!("qtesla verify -p k.pub {lists}"), 3, remedy).says("--list-only").never_shows(": OK");
+        s.ok(&format!("{VERIFY} --list-only {lists}; {VERIFY} a {lists}"));
     }
-    s.ok("qtesla verify -q -p k.pub --manifest dist.manifest dist/dist").says("write dist/dist/");
+}
+
+#[test]
+fn list_is_a_file_like_any_other_when_it_is_copied_or_piped() {
+    let s = Sandbox::with_folder();
+    s.ok(&format!("echo >> dist/.notes; {VERIFY} -o copy dist.manifest; cmp copy dist.manifest"));
+    s.ok(&format!("{VERIFY} -s dist.manifest.qsig --name dist.manifest - < dist.manifest"));
+}
+
+#[test]
+fn signed_list_of_revoked_keys_verifies_with_list_only() {
+    let s = Sandbox::new();
+    s.write("revoked.txt", "ab".repeat(32) + " stolen\n");
+    s.ok(&format!("qtesla sign -k k.key revoked.txt; {VERIFY} --list-only revoked.txt"));
+    s.refuses(&format!("{VERIFY} revoked.txt"), 3, "--list-only");
+}
+
+#[test]
+fn file_in_the_place_of_its_folder_is_refused_unless_its_entry_is_named() {
+    let s = Sandbox::new();
+    s.ok("mkdir app; cp a app/app; cp b app; qtesla sign -k k.key app; rm -r app; cp a app");
+    s.refuses(&format!("{VERIFY} --manifest app.manifest app"), 3, "--entry app").prints("app: FAILED\n");
+    s.refuses(&format!("{VERIFY} --manifest app.manifest app/"), 3, "a folder is needed");
+    for arguments in ["--entry app app", "b"] {
+        s.ok(&format!("qtesla verify -p k.pub --manifest app.manifest {arguments}")).never_shows("only 1");
+    }
+    s.ok(&format!("mkdir one; cp a one/one; qtesla sign -k k.key one; {VERIFY} --manifest one.manifest one/one"));
+}
+
+#[test]
+fn each_argument_gets_a_line_whatever_failed() {
+    let s = Sandbox::with_folder();
+    for wrong in ["--comment v9", &format!("--fingerprint {}", "0".repeat(64)), "--revoked gone"] {
+        let ran = s.run(&format!("{VERIFY} {wrong} --manifest dist.manifest dist/app.tgz"));
+        assert!(ran.status != Some(0) && ran.stdout.ends_with("dist/app.tgz: FAILED\n"), "{ran:?}");
+    }
 }
 
 #[test]

@@ -69,10 +69,10 @@ fn mistake_is_status_3_with_its_line() {
         ("revoked = 'pipe'", "not a regular file"),
         ("since = 90", "90d"),
         ("since = ''", "90d"),
-        ("since = 2026-01-01T00:00:00", "90d"),
+        ("since = 2026-01-01T00:00:00", "offset"),
     ] {
         s.write("trust/policy.toml", format!("public-key = 'keys'\n\n{mistake}\n"));
-        s.refuses(&format!("{VERIFY} a"), 3, cause).says("trust/policy.toml: line 3: ").prints("");
+        s.refuses(&format!("{VERIFY} a"), 3, cause).says("trust/policy.toml: line 3: ").prints("a: FAILED\n");
     }
     s.write("trust/policy.toml", "# cut short");
     assert_eq!(
@@ -102,18 +102,16 @@ fn option_that_the_policy_sets_too_is_wrong_usage_and_none_is_found_by_itself() 
 }
 
 #[test]
-fn policy_inside_the_folder_proves_nothing() {
-    let s = with_policy();
-    s.ok("qtesla sign -k k.key trust; qtesla sign -k l.key --append trust; ln -s trust/policy.toml link");
-    s.ok(&format!("{VERIFY} -q trust")).says("proves nothing");
-    s.ok("qtesla verify --policy link trust").says("proves nothing");
-    s.ok(&format!("cp -R trust old; qtesla verify -q --policy old/policy.toml trust; {VERIFY} -q a")).says_nothing();
-}
-
-#[test]
 fn threshold_that_cannot_be_met_names_the_policy() {
     let s = Sandbox::new();
     s.write("trust.toml", "public-key = 'k.pub'\nthreshold = 2");
     s.run("qtesla verify --policy trust.toml a").exits(1).says("trust.toml").never_shows("--threshold");
     s.run("qtesla verify -p k.pub --threshold 2 a").exits(1).says("--threshold");
+}
+
+#[test]
+fn threshold_of_one_suits_a_raw_signature() {
+    let s = Sandbox::new();
+    s.write("trust.toml", "public-key = 'k.pub'\nthreshold = 1");
+    s.ok("qtesla sign --raw -k k.key a; qtesla verify --raw --policy trust.toml a");
 }

@@ -35,19 +35,48 @@ fn list_that_is_joined_to_one_without_its_last_line_end_still_counts() {
 }
 
 #[test]
-fn trusted_key_in_a_reason_or_comment_is_a_warning() {
+fn trusted_key_in_a_reason_is_ambiguous_unless_it_is_the_replacement() {
     let s = Sandbox::new();
     let (key, other) = (s.fingerprint("k.pub"), "0".repeat(64));
-    for list in
-        [format!("{other} stolen {key} lost"), format!("{other} stolen,{key}"), format!("# revoked keys {key} lost")]
-    {
-        s.write("revoked", &list);
-        s.ok(VERIFY).says_once("is not revoked").says(&key);
-        s.write("revoked", format!("{list}\n{key}\n"));
-        s.run(VERIFY).exits(1).never_shows("warning");
+    for reason in [
+        format!("and {key}"),
+        format!("stolen,{}", key.to_uppercase()),
+        format!("replaced by {other} and {key}"),
+        format!("stolen (see 0x{key})"),
+    ] {
+        s.write("revoked", format!("# Ours\n{other} {reason}\n"));
+        for trust in ["-p k.pub", &format!("--fingerprint {key}")] {
+            s.refuses(&format!("qtesla verify {trust} --revoked revoked a"), 3, "line 2 is ambiguous")
+                .says("a line of its own")
+                .says("replaced by");
+        }
+        s.write("revoked", format!("{other} {reason}\n{key}\n"));
+        s.refuses(VERIFY, 1, "is revoked");
     }
-    s.write("revoked", format!("#{key} found again\n{other} as in {}\n", "1".repeat(64)));
-    s.ok(VERIFY).says_nothing();
+    for list in [
+        format!("{other} replaced by {key}"),
+        format!("{other} Stolen. REPLACED BY {key}."),
+        format!("#{key} found again\n{other} as in {}\n", "1".repeat(64)),
+        format!("# revoked keys {key} lost"),
+    ] {
+        s.write("revoked", list);
+        s.ok(VERIFY).says_nothing();
+    }
+    s.ok("qtesla verify -p k.pub --revoked revoked a").says_once("is not revoked");
+}
+
+#[test]
+fn revoking_a_plain_key_revokes_the_hybrid_that_contains_it() {
+    let s = Sandbox::new();
+    let key = |set| qtesla::SigningKey::from_seed(set, &[7; 32]);
+    let (plain, hybrid) = (qtesla::Algorithm::default(), key(qtesla::Algorithm::default().with_ed25519().unwrap()));
+    s.write("k.key", hybrid.to_armor(None).unwrap());
+    s.write("k.pub", hybrid.verifying_key().to_armor());
+    s.write("revoked", format!("{} stolen", key(plain).verifying_key().fingerprint()));
+    s.ok("qtesla sign -k k.key --replace a");
+    for trust in ["-p k.pub", &format!("--fingerprint {}", s.fingerprint("k.pub"))] {
+        s.refuses(&format!("qtesla verify {trust} --revoked revoked a"), 1, "the same lattice key: stolen");
+    }
 }
 
 #[test]
@@ -63,7 +92,8 @@ fn keys_that_count_once_are_revoked_together() {
     for other in [key(plain.with_ed25519().unwrap()), looser] {
         s.write("other.pub", other.verifying_key().to_armor());
         s.write("revoked", format!("{} stolen", other.verifying_key().fingerprint()));
-        s.ok(VERIFY);
+        // A hybrid's fingerprint cannot be computed from the plain key.
+        s.run(VERIFY).exits(if other.algorithm().is_hybrid() { 0 } else { 1 });
         for options in ["", "--raw", &format!("--fingerprint {}", s.fingerprint("k.pub"))] {
             s.refuses(&format!("{VERIFY} -p other.pub {options}"), 1, "the same lattice key: stolen");
         }
@@ -79,7 +109,7 @@ fn fingerprint_is_revoked_after_the_end_of_a_sentence_and_only_mentioned_after_o
         s.run("qtesla verify -p k.pub --revoked revoked a").exits(1).says("revoked");
     }
     for before in ["0x", "0X", "(0x", "key:", "key=", "(", "keys/"] {
-        s.write("revoked", format!("{other}\n# replaced by {before}{ours}\n"));
-        s.ok("qtesla verify -q -p k.pub --revoked revoked a").says("not revoked");
+        s.write("revoked", format!("{other}\n# see {before}{ours}\n"));
+        s.ok("qtesla verify -p k.pub --revoked revoked a").says("not revoked");
     }
 }

@@ -22,7 +22,7 @@ fn with_policy() -> Sandbox {
 
 /// A script that replaces the signatures of `a`, the day before the old key retires.
 fn signed_by(keys: &str) -> String {
-    format!("rm a.qsig; for key in {keys}; do SOURCE_DATE_EPOCH=1577750400 qtesla sign -k $key.key --append a; done")
+    format!("rm a.qsig; for key in {keys}; do qtesla sign --time 2019-12-31 -k $key.key --append a; done")
 }
 
 #[test]
@@ -49,11 +49,18 @@ fn retired_key_counts_until_the_second_before_its_time() {
     let s = with_policy();
     for until in ["2020-01-01", "'2020-01-01'", "2020-01-01T01:00:00+01:00"] {
         s.write("p.toml", format!("[signers]\nalice = {{ public-key = 'old.pub', until = {until} }}"));
-        for (time, code) in [(1_577_836_799, "a:null"), (1_577_836_800, "a:time")] {
-            s.ok(&format!("SOURCE_DATE_EPOCH={time} qtesla sign -k old.key a"));
+        for (time, code) in [("2019-12-31T23:59:59Z", "a:null"), ("2020-01-01", "a:time")] {
+            s.ok(&format!("qtesla sign --time {time} -k old.key a"));
             assert_eq!(s.run(&format!("{VERIFY} --json a")).codes(), [code]);
         }
     }
+}
+
+#[test]
+fn key_may_retire_on_the_last_day_of_the_calendar() {
+    let s = with_policy();
+    s.write("p.toml", "[signers]\ncarol = { public-key = 'k.pub', until = 9999-12-31 }");
+    s.ok(&format!("{VERIFY} a; qtesla inspect p.toml"));
 }
 
 #[test]
@@ -77,15 +84,16 @@ fn mistake_among_the_signers_is_status_3_with_its_line() {
         ("bob = 'old.pub'", "listed twice"),
         ("bob = ['bob.pub', 'bob.pub']", "listed twice"),
         ("bob = 1", "string"),
-        ("bob = { until = 2020-01-01 }", "no public-key"),
+        ("bob = { until = 2020-01-01 }", "public-key"),
         ("bob = { public-key = 'bob.pub', untill = 2020-01-01 }", "\"untill\""),
         ("bob = { public-key = 'bob.pub', until = '90d' }", "not a valid time"),
-        ("bob = { public-key = 'bob.pub', until = 2020-01-01T00:00:00 }", "not a valid time"),
+        ("bob = { public-key = 'bob.pub', until = 2020-01-01T00:00:00 }", "offset"),
+        ("bob = { public-key = 'bob.pub', fingerprint = 'ab' }", "either"),
+        ("bob = { fingerprint = 'ab' }", "64"),
     ] {
         s.write("p.toml", format!("[signers]\nalice = 'old.pub'\n{line}\n"));
-        for command in [&format!("{VERIFY} a"), "qtesla inspect p.toml"] {
-            s.refuses(command, 3, cause).says("p.toml: line 3: ").prints("");
-        }
+        s.refuses(&format!("{VERIFY} a"), 3, cause).says("p.toml: line 3: ").prints("a: FAILED\n");
+        s.refuses("qtesla inspect p.toml", 3, cause).says("p.toml: line 3: ").prints("");
     }
     for (policy, cause) in [
         ("public-key = 'k.pub'\n[signers]\nbob = 'bob.pub'", "line 2: a policy has either"),

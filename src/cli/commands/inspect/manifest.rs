@@ -1,6 +1,5 @@
 //! What `inspect` shows of a manifest.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use serde::Serialize;
@@ -10,12 +9,13 @@ use crate::cli::terminal::tally::Tally;
 use crate::cli::terminal::text;
 use crate::cli::terminal::warnings;
 use crate::encoding::text::Shown;
-use crate::files::lists::Manifest;
-use crate::files::lists::manifest::summary::ManifestSummary;
+use crate::files::lists::manifest::summary::{ManifestSummary, describe_entries};
+use crate::files::lists::{HiddenCharacter, Manifest};
+use crate::files::verify::warning_of;
 
 #[derive(Serialize)]
 struct Record<'a> {
-    file: Cow<'a, str>,
+    file: String,
     kind: &'a str,
     entries: usize,
     bytes: u64,
@@ -26,7 +26,7 @@ pub fn show(path: &Path, text: &[u8], as_json: bool, tally: &mut Tally) -> Outco
     let manifest = Manifest::parse(text).about(path)?;
     let ManifestSummary { entries, bytes, sha256 } = ManifestSummary::of(text, &manifest);
     if as_json {
-        let file = path.to_string_lossy();
+        let file = text::json_path(path);
         tally.print(text::json(&Record { file, kind: "manifest", entries, bytes, sha256: &sha256 }));
     } else {
         tally.print(format_args!("{}:", Shown(path)));
@@ -35,12 +35,8 @@ pub fn show(path: &Path, text: &[u8], as_json: bool, tally: &mut Tally) -> Outco
         tally.print(format_args!("  bytes: {bytes}"));
         tally.print(format_args!("  sha256: {sha256}"));
         tally.print("  contents (unverified):");
-        crate::files::lists::manifest::summary::describe_entries(&manifest)
-            .for_each(|entry| tally.print(format_args!("    {entry}")));
+        describe_entries(&manifest).for_each(|entry| tally.print(format_args!("    {entry}")));
     }
-    warnings::show(
-        &crate::files::verify::warning_of(crate::files::lists::HiddenCharacter::first_in_text(text)?, path),
-        false,
-    );
+    warnings::show(&warning_of(HiddenCharacter::first_in_text(text)?, path), false);
     Ok(())
 }

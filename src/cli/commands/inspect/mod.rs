@@ -1,14 +1,12 @@
 mod manifest;
 mod policy;
 
-use std::borrow::Cow;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
 
-use crate::Kind;
 use crate::cli::disk::file_kind::{ExpectedKind, FileKind};
 use crate::cli::disk::paths;
 use crate::cli::failure::{About, Failure, Outcome};
@@ -18,8 +16,9 @@ use crate::cli::terminal::text::{self, ClaimsRecord};
 use crate::encoding::text::Shown;
 use crate::error::InFile;
 use crate::files::disk::{Contents, Limit, Place};
-use crate::files::format::Summary;
+use crate::files::format::{SignatureFile, Summary, check_unencrypted_keys, inspect};
 use crate::files::lists::ListKind;
+use crate::{Algorithm, Fingerprint, Kind};
 
 /// Show what a key, signature, manifest or policy contains
 ///
@@ -32,7 +31,7 @@ use crate::files::lists::ListKind;
 #[command(after_help = "\
 Examples:
   qtesla inspect release.pub dist.manifest dist.manifest.qsig
-  qtesla inspect trust/policy.toml
+  qtesla inspect policy.toml
   qtesla inspect --json release.pub | jq -r .fingerprint")]
 pub struct Inspect {
     /// Print one JSON object for each key, signature, manifest or policy
@@ -45,8 +44,8 @@ pub struct Inspect {
 }
 
 #[derive(Serialize)]
-struct Record<'a> {
-    file: Cow<'a, str>,
+struct Record {
+    file: String,
     kind: String,
     algorithm: String,
     fingerprint: String,
@@ -56,8 +55,26 @@ struct Record<'a> {
     /// Of a signature, and always false.
     #[serde(skip_serializing_if = "Option::is_none")]
     verified: Option<bool>,
+    /// Of a signature: whether its file carries the public key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    carries_key: Option<bool>,
     #[serde(flatten)]
     claims: Option<ClaimsRecord>,
+}
+
+impl Record {
+    fn of(path: &Path, kind: impl ToString, algorithm: Algorithm, fingerprint: Fingerprint) -> Self {
+        Self {
+            file: text::json_path(path),
+            kind: kind.to_string().replace(' ', "-"),
+            algorithm: algorithm.to_string(),
+            fingerprint: fingerprint.to_string(),
+            encrypted: None,
+            verified: None,
+            carries_key: None,
+            claims: None,
+        }
+    }
 }
 
 impl Inspect {
@@ -77,19 +94,16 @@ impl Inspect {
             return policy::show(path, self.json, tally);
         }
         let text = read(&paths::place(path))?;
-        let error = match crate::files::format::inspect(&text) {
+        let error = match inspect(&text) {
             // The names in a manifest could spell a block.
             Ok(blocks) if !is_manifest(&text[..text.len().min(40)]) => {
-                crate::files::format::check_unencrypted_keys(&text).about(path)?;
-                blocks.iter().for_each(|block| self.show(path, block, tally));
-                return Ok(());
+                check_unencrypted_keys(&text).about(path)?;
+                return self.show_blocks(path, &text, &blocks, tally);
             }
             Err(error) if !is_manifest(&text) => error,
             _ => return manifest::show(path, &text, self.json, tally),
         };
         match FileKind::all_of(&text).first() {
-            // It is of another version, or its first line is damaged.
-            Some(FileKind::Manifest) => manifest::show(path, &text, self.json, tally),
             Some(kind) => Err(Failure::malformed(format_args!(
                 "{}, but a key, signature, manifest or policy is needed",
                 kind.said_of(path)
@@ -98,18 +112,35 @@ impl Inspect {
         }
     }
 
-    fn show(&self, path: &Path, block: &Summary, tally: &mut Tally) {
-        let record = Record {
-            file: path.to_string_lossy(),
-            kind: block.kind.to_string().replace(' ', "-"),
-            algorithm: block.algorithm.to_string(),
-            fingerprint: block.fingerprint.to_string(),
-            encrypted: (block.kind == Kind::SecretKey).then_some(block.protected),
-            verified: (block.kind == Kind::Signature).then_some(false),
-            claims: block.unverified_claims.as_ref().map(ClaimsRecord::from),
-        };
+    fn show_blocks(&self, path: &Path, text: &[u8], blocks: &[Summary], tally: &mut Tally) -> Outcome {
+        let signers = Vec::from_iter(blocks.iter().filter(|it| it.kind == Kind::Signature).map(|it| it.fingerprint));
+        let signatures = (!signers.is_empty()).then(|| SignatureFile::parse(text)).transpose().about(path)?;
+        let keys = Vec::from_iter(signatures.iter().flat_map(SignatureFile::keys));
+        for block in blocks {
+            let is_signature = block.kind == Kind::Signature;
+            let record = Record {
+                encrypted: (block.kind == Kind::SecretKey).then_some(block.protected),
+                verified: is_signature.then_some(false),
+                carries_key: is_signature.then(|| keys.iter().any(|key| key.fingerprint() == block.fingerprint)),
+                claims: block.unverified_claims.as_ref().map(ClaimsRecord::from),
+                ..Record::of(path, block.kind, block.algorithm, block.fingerprint)
+            };
+            self.show(path, &record, tally);
+        }
+        for key in keys.iter().filter(|key| !signers.contains(&key.fingerprint())) {
+            if let Ok(algorithm) = key.algorithm() {
+                self.show(path, &Record::of(path, "signer key", algorithm, key.fingerprint()), tally);
+            }
+        }
+        if !keys.is_empty() && !self.json {
+            tally.print("A key in a signature file proves nothing. Get its fingerprint from the publisher.");
+        }
+        signatures.and_then(|file| file.damage()).map_or(Ok(()), Err).about(path)
+    }
+
+    fn show(&self, path: &Path, record: &Record, tally: &mut Tally) {
         if self.json {
-            return tally.print(text::json(&record));
+            return tally.print(text::json(record));
         }
         tally.print(format_args!("{}:", Shown(path)));
         tally.print(format_args!("  kind: {}", record.kind));
@@ -117,6 +148,9 @@ impl Inspect {
         tally.print(format_args!("  fingerprint: {}", record.fingerprint));
         if let Some(encrypted) = record.encrypted {
             tally.print(format_args!("  encrypted: {}", if encrypted { "yes" } else { "no" }));
+        }
+        if let Some(carries_key) = record.carries_key {
+            tally.print(format_args!("  carries its key: {}", if carries_key { "yes" } else { "no" }));
         }
         for (label, value) in record.claims.iter().flat_map(ClaimsRecord::labelled) {
             tally.print(format_args!("  {label} (unverified): {value}"));

@@ -1,22 +1,21 @@
 //! What `inspect` shows of a policy.
 
-use std::borrow::Cow;
 use std::path::Path;
-use std::time::SystemTime;
 
 use serde::Serialize;
 
 use crate::cli::disk::trust;
-use crate::cli::failure::{About, Failure, Outcome};
+use crate::cli::failure::{About, Outcome};
 use crate::cli::terminal::print;
 use crate::cli::terminal::tally::Tally;
 use crate::cli::terminal::text;
-use crate::encoding::text::Shown;
+use crate::encoding::text::{Shown, date};
+use crate::files::Claims;
 use crate::files::trust::overview::{KeyOverview, Overview};
 
 #[derive(Serialize)]
 struct Record<'a> {
-    file: Cow<'a, str>,
+    file: String,
     kind: &'a str,
     threshold: usize,
     require: &'a [String],
@@ -32,8 +31,8 @@ struct SignerRecord<'a> {
 
 #[derive(Serialize)]
 struct KeyRecord<'a> {
-    algorithm: String,
-    status: String,
+    algorithm: Option<String>,
+    status: Option<String>,
     fingerprint: String,
     label: Option<&'a str>,
     until: Option<String>,
@@ -43,11 +42,11 @@ struct KeyRecord<'a> {
 impl<'a> KeyRecord<'a> {
     fn of(key: &'a KeyOverview) -> Self {
         Self {
-            algorithm: key.algorithm.to_string(),
-            status: key.algorithm.status().to_string(),
+            algorithm: key.algorithm.map(|set| set.to_string()),
+            status: key.algorithm.map(|set| set.status().to_string()),
             fingerprint: key.name.fingerprint().to_string(),
             label: key.name.label(),
-            until: key.until.map(crate::encoding::text::date),
+            until: key.until.map(date),
             revoked: key.is_revoked,
         }
     }
@@ -55,22 +54,17 @@ impl<'a> KeyRecord<'a> {
 
 /// A policy that cannot be met is shown too, so that the user can see why.
 pub fn show(path: &Path, as_json: bool, tally: &mut Tally) -> Outcome {
-    let settings = trust::read_policy(path)?;
-    if settings.keys.is_empty() {
-        return Err(Failure::malformed("the policy trusts no keys").with_hint("add public-key or [signers] to it"))
-            .about(path);
-    }
-    let overview = Overview::of(&trust::load(&settings, Some(path))?);
+    let overview = Overview::of(&trust::load(&trust::read_policy(path)?, false)?);
     let signers = overview.signers.iter().map(|signer| SignerRecord {
         name: signer.name.as_deref(),
         keys: signer.keys.iter().map(KeyRecord::of).collect(),
     });
     let record = Record {
-        file: path.to_string_lossy(),
+        file: text::json_path(path),
         kind: "policy",
         threshold: overview.threshold,
         require: &overview.required,
-        since: overview.since.map(crate::encoding::text::date),
+        since: overview.since.map(date),
         signers: signers.collect(),
     };
     if as_json {
@@ -79,8 +73,7 @@ pub fn show(path: &Path, as_json: bool, tally: &mut Tally) -> Outcome {
         print_as_text(path, &record, tally);
     }
 
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-    let active = overview.count_active(now).about(path)?;
+    let active = overview.count_active(Claims::now().time()).about(path)?;
     if overview.threshold > 1 && overview.threshold == active {
         print::warning(format_args!(
             "{}: the threshold of {active} needs every signer, so one lost key would block all releases",
@@ -104,8 +97,13 @@ fn print_as_text(path: &Path, record: &Record, tally: &mut Tally) {
     for signer in &record.signers {
         tally.print(format_args!("  signer: {}", signer.name.unwrap_or("(no name)")));
         for key in &signer.keys {
-            tally.print(format_args!("    key: {}", key.label.unwrap_or("(no label)")));
-            tally.print(format_args!("      algorithm: {} ({})", key.algorithm, key.status));
+            tally.print(format_args!(
+                "    key: {}",
+                key.label.unwrap_or(if key.algorithm.is_some() { "(no label)" } else { "(in the signature file)" })
+            ));
+            if let Some((algorithm, status)) = key.algorithm.as_ref().zip(key.status.as_ref()) {
+                tally.print(format_args!("      algorithm: {algorithm} ({status})"));
+            }
             tally.print(format_args!("      fingerprint: {}", key.fingerprint));
             if let Some(until) = &key.until {
                 tally.print(format_args!("      until: {until}"));

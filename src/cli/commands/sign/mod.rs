@@ -1,128 +1,128 @@
+mod hints;
 mod options;
-mod plan;
 mod report;
+mod time;
+mod usage;
 
 use std::io::IsTerminal;
-use std::path::Path;
 
-use crate::MessageStream;
 use crate::cli::context::Context;
 use crate::cli::disk::operands::Operand;
-use crate::cli::disk::{paths, trust};
+use crate::cli::disk::paths::{self, place};
+use crate::cli::disk::trust;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::secrets::key_format::PLAIN_KEY_HINT;
 use crate::cli::secrets::vault;
 use crate::cli::terminal::{progress, warnings};
 use crate::files::disk::Place;
 use crate::files::hashing::Progress;
-use crate::files::hashing::schedule::Sharing;
+use crate::files::hashing::schedule::{Sharing, for_each_file};
 use crate::files::sign::required::Required;
-use crate::files::{FileSigner, PathSigner, Signed, TrustedKeys};
+use crate::files::{Claims, FileSigner, PathSigner, TrustedKeys};
+use crate::{MessageStream, Randomness};
 pub use options::Sign;
-use plan::{Key, Plan};
 use report::Report;
 
 impl Sign {
     pub fn run(self, context: &Context) -> Outcome {
-        let plan = self.plan(context)?;
-        let mut report = Report::new(plan.json, plan.quiet);
-        match plan.keys(context) {
-            Ok(keys) => plan.sign_all(&keys, context, &mut report),
-            Err(failure) => report.unsigned(&plan.files, failure),
+        let (operands, claims) = (self.operands(context)?, self.claims()?);
+        let mut report = Report::new(self.json, self.quiet);
+        if let Err(failure) = self.sign_all(&operands, claims, context, &mut report) {
+            report.unsigned(&operands, failure);
         }
         report.outcome()
     }
-}
 
-struct Keys {
-    own: FileSigner,
-    /// With `--append`, those whose stale signatures are removed.
-    others: Option<TrustedKeys>,
-    required: Option<Required>,
-}
+    /// It fails if nothing can be signed, as when the key cannot be read.
+    fn sign_all(&self, operands: &[Operand], claims: Claims, context: &Context, report: &mut Report) -> Outcome {
+        let (stale, required, key) = (self.stale_keys()?, self.required()?, self.own_key(context)?);
+        let (writer, progress) = (paths::writer(self.key_files(context)).sparing(operands), Progress::default());
+        let signer = self
+            .with_earlier_signatures(PathSigner::new(&key, claims), stale.as_ref())
+            .with_signature_at(self.output.as_ref().map(place))
+            .allowing(self.allow.allowances())
+            .requiring(required.as_ref())
+            .with_writer(&writer)
+            .with_progress(&progress)
+            .printing_results(self.json)
+            .summarizing(!self.quiet && std::io::stderr().is_terminal());
+        let signer =
+            if self.name.as_ref().is_some_and(|name| name.is_empty()) { signer.without_own_name() } else { signer };
 
-impl Plan {
-    fn keys(&self, context: &Context) -> Outcome<Keys> {
-        let others = self.others.as_deref().map(trust::load_keys).transpose()?;
-        let mut key_sets = Vec::new();
-        for path in &self.required {
-            key_sets.push((path.clone(), trust::load_keys(std::slice::from_ref(path))?));
+        let is_excluded = self.selection.filter();
+        let folders = self.selection.folder(&is_excluded).with_manifest_at(self.manifest.as_ref().map(Place::from));
+        for folder in operands.iter().filter(|operand| self.is_folder(operand)) {
+            let is_cosigned = || signer.would_cosign(&folders.at(folder.path())).unwrap_or(false);
+            self.selection
+                .check_patterns_are_relative(folder.path())
+                .or_else(|it| is_cosigned().then_some(()).ok_or(it))?;
         }
-        let required = (!key_sets.is_empty()).then_some(Required { key_sets, takes_comment: !self.has_comment });
-        let key = match &self.key {
-            Key::Secret(key, randomness) => FileSigner::new(&key.load_with_advice(context, !self.quiet)?, *randomness),
-            Key::InVault { public_key, command } => vault::signer(public_key, command.clone())?,
+
+        let sign = |operand: &&Operand| match (self.is_folder(operand), self.raw) {
+            (true, _) => signer.folder(&folders.at(operand.path())),
+            (false, true) => signer.raw_file_at(&operand.place),
+            (false, false) => signer.file_at(&operand.place),
+        };
+        let record = |operand: &&Operand, signed| report.file(&operand.place, &key, signed);
+        let sign_each = || for_each_file(operands, self.sharing(), sign, record);
+        progress::of_files(&progress, || paths::total_size(operands), || context.wide_engine.run(sign_each));
+        if report.has_signed_folder && !self.quiet {
+            self.selection.warn_of_unused_patterns(report.has_kept_manifest);
+        }
+        Ok(())
+    }
+
+    fn with_earlier_signatures<'a>(&self, signer: PathSigner<'a>, stale: Option<&'a TrustedKeys>) -> PathSigner<'a> {
+        match stale {
+            Some(keys) => signer.dropping_stale(keys),
+            None if self.append || !self.require.is_empty() => signer.appending(),
+            None if self.replace => signer.replacing(),
+            None => signer,
+        }
+    }
+
+    fn sharing(&self) -> Sharing {
+        match self.signer {
+            Some(_) => Sharing::InTurn,
+            None if self.raw => Sharing::SideBySide,
+            None => Sharing::BySize,
+        }
+    }
+
+    fn stale_keys(&self) -> Outcome<Option<TrustedKeys>> {
+        let load = || trust::load(&trust::settings_for(&self.drop_stale, &[]), self.quiet);
+        (!self.drop_stale.is_empty()).then(load).transpose()
+    }
+
+    fn required(&self) -> Outcome<Option<Required>> {
+        // A pipe can be read only once, and each key set needs the revocations.
+        if self.require.len() > 1 && self.revoked.iter().any(|list| place(list).is_stream()) {
+            return Err(Failure::usage("with several --require, --revoked must name a regular file"));
+        }
+        let mut key_sets = Vec::new();
+        for path in &self.require {
+            let settings = trust::settings_for(std::slice::from_ref(path), &self.revoked);
+            key_sets.push((path.clone(), trust::load(&settings, self.quiet)?));
+        }
+        let (takes_comment, takes_time) = (self.comment.is_none(), self.keep_time);
+        Ok((!key_sets.is_empty()).then_some(Required { key_sets, takes_comment, takes_time }))
+    }
+
+    fn own_key(&self, context: &Context) -> Outcome<FileSigner> {
+        let key = match self.signer.as_ref().zip(self.key.key.as_ref()) {
+            Some((command, public_key)) => vault::signer(public_key, command.clone())?,
+            None => {
+                let randomness = if self.deterministic { Randomness::Deterministic } else { Randomness::Fresh };
+                FileSigner::new(&self.key.load_with_advice(context, !self.quiet)?, randomness)
+            }
         };
         if !self.quiet {
             warnings::on_using(key.algorithm());
         }
-        if self.is_raw {
+        if self.raw {
             let hint = key.algorithm().is_hybrid().then_some(PLAIN_KEY_HINT);
             MessageStream::new(key.algorithm()).map_err(|error| Failure::from(error).with_hint_if_any(hint))?;
         }
-        Ok(Keys { own: key, others, required })
-    }
-
-    fn sign_all(&self, Keys { own: key, others, required }: &Keys, context: &Context, report: &mut Report) {
-        let progress = Progress::default();
-        let mut signer = PathSigner::new(key, self.claims.clone()).with_writer(&self.writer).with_progress(&progress);
-        if let Some(signature) = &self.signature {
-            signer = signer.with_signature(signature);
-        }
-        if let Some(others) = others {
-            signer = signer.appending(others);
-        }
-        signer.required = required.as_ref();
-        signer.summarizes = !self.quiet && std::io::stderr().is_terminal();
-        if self.is_nameless {
-            signer = signer.without_own_name();
-        }
-        signer.prints_results = self.json;
-
-        let folders: Vec<_> = self.files.iter().filter(|file| self.is_folder(file)).map(Operand::path).collect();
-        let jobs = self.files.iter().scan(&folders[..], |folders_after, operand| {
-            *folders_after = &folders_after[usize::from(self.is_folder(operand))..];
-            Some(Job { operand, folders_after })
-        });
-        let sharing = match self.key {
-            Key::InVault { .. } => Sharing::InTurn,
-            _ if self.is_raw => Sharing::SideBySide,
-            _ => Sharing::BySize,
-        };
-        let record = |job: &Job, signed| report.file(&job.operand.place, key, signed);
-        let sign_all =
-            || crate::files::hashing::schedule::for_each_file(jobs, sharing, |job| self.sign(&signer, job), record);
-        progress::of_files(&progress, || paths::total_size(&self.files), || context.wide_engine.run(sign_all));
-        if report.has_signed_folder && !self.quiet {
-            self.selection.warn_of_unused_patterns(others.is_some());
-        }
-    }
-
-    fn is_folder(&self, operand: &Operand) -> bool {
-        !self.is_raw && (operand.means_folder || self.manifest.is_some())
-    }
-
-    fn sign(&self, signer: &PathSigner, Job { operand, folders_after }: &Job) -> crate::Result<Signed> {
-        let mut signer = signer.clone();
-        signer.signed_next = folders_after;
-        if self.is_folder(operand) {
-            self.selection.with_folder(operand.path(), self.manifest.as_ref(), |folder| signer.folder(&folder))
-        } else if self.is_raw {
-            signer.raw_file(&operand.place)
-        } else {
-            signer.file(&operand.place)
-        }
-    }
-}
-
-/// An argument, and the folders among the arguments after it.
-struct Job<'a> {
-    operand: &'a Operand,
-    folders_after: &'a [&'a Path],
-}
-
-impl AsRef<Place> for Job<'_> {
-    fn as_ref(&self) -> &Place {
-        &self.operand.place
+        Ok(if self.no_key { key.without_public_key() } else { key })
     }
 }

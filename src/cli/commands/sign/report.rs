@@ -1,28 +1,26 @@
 //! What `sign` prints.
 
-use std::borrow::Cow;
-
 use indicatif::HumanBytes;
 use serde::Serialize;
 
+use super::hints;
+use crate::Code;
 use crate::cli::disk::operands::Operand;
-use crate::cli::failure::{self, Failure, Outcome};
+use crate::cli::failure::{Failure, Outcome};
 use crate::cli::terminal::tally::Tally;
-use crate::cli::terminal::text;
+use crate::cli::terminal::text::{self, json_path};
 use crate::cli::terminal::{print, warnings};
 use crate::encoding::text::Shown;
-use crate::error::Cause;
 use crate::files::disk::Place;
 use crate::files::lists::manifest::summary::ManifestSummary;
 use crate::files::{FileSigner, Signed, Warnings};
-use crate::{Code, Error};
 
 #[derive(Serialize)]
 struct Record<'a> {
-    file: Cow<'a, str>,
+    file: String,
     signed: bool,
-    signature: Option<Cow<'a, str>>,
-    manifest: Option<Cow<'a, str>>,
+    signature: Option<String>,
+    manifest: Option<String>,
     algorithm: Option<String>,
     fingerprint: Option<String>,
     error: Option<String>,
@@ -37,6 +35,7 @@ pub struct Report {
     /// The first signature that is not of a manifest, and how many such there are.
     written: Option<(String, usize)>,
     pub has_signed_folder: bool,
+    pub has_kept_manifest: bool,
     tally: Tally,
 }
 
@@ -46,16 +45,20 @@ impl Report {
     }
 
     pub fn file(&mut self, file: &Place, key: &FileSigner, signed: crate::Result<Signed>) {
-        let outcome = signed.map_err(|error| explained(&error));
+        for entry in signed.as_ref().err().into_iter().flat_map(crate::Error::differences) {
+            print::failure(&(&entry.cause).into());
+        }
+        let outcome = signed.map_err(|error| hints::explained(&error));
         self.object(file, Some(key), outcome.as_ref());
         match outcome {
             Ok(signed) => {
-                if let Some(summary) = &signed.summary {
+                if let Some(summary) = signed.summary() {
                     print::on_terminal(described(file, &signed, summary));
                 } else if signed.signature != *"-" {
                     self.written.get_or_insert_with(|| (Shown(signed.signature.as_path()).to_string(), 0)).1 += 1;
                 }
                 self.has_signed_folder |= signed.manifest.is_some();
+                self.has_kept_manifest |= signed.is_manifest_kept;
                 self.warnings.merge(signed.warnings);
             }
             Err(failure) => self.tally.record(Err(failure)),
@@ -87,10 +90,10 @@ impl Report {
         }
         let (signed, failure) = (outcome.ok(), outcome.err());
         self.tally.print(text::json(&Record {
-            file: file.path().to_string_lossy(),
+            file: json_path(file.path()),
             signed: signed.is_some(),
-            signature: signed.map(|signed| signed.signature.to_string_lossy()),
-            manifest: signed.and_then(|signed| Some(signed.manifest.as_ref()?.to_string_lossy())),
+            signature: signed.map(|signed| json_path(&signed.signature)),
+            manifest: signed.and_then(|signed| signed.manifest.as_deref().map(json_path)),
             algorithm: key.map(|key| key.algorithm().to_string()),
             fingerprint: key.map(|key| key.fingerprint().to_string()),
             error: failure.map(Failure::in_one_line),
@@ -109,17 +112,5 @@ fn described(file: &Place, signed: &Signed, summary: &ManifestSummary) -> String
         format!("Wrote {signature} for {listed}")
     } else {
         format!("Wrote {listed} and {signature}")
-    }
-}
-
-/// It also shows each entry in which a folder differs from the manifest that was to be signed too.
-fn explained(error: &Error) -> Failure {
-    failure::of_entries(error).for_each(|entry| _ = print::failure(&entry.failure));
-    match error.cause() {
-        Cause::Differs(_) => Failure::from(error).with_hint(
-            "nothing was signed. If you rebuilt the folder, sign it without --append or --require, \
-             and ask the others to sign again",
-        ),
-        _ => error.into(),
     }
 }

@@ -1,9 +1,13 @@
 //! What a verdict covers, as `--json` reports it.
 
+use serde::Serialize;
+
+use crate::Error;
+use crate::cli::terminal::text::{json_name, json_path};
 use crate::files::Verdict;
 use crate::files::disk::Place;
-use crate::files::warning::Concern;
-use serde::Serialize;
+use crate::files::lists::ListKind;
+use crate::files::verify::Subject;
 
 /// What is not known, or does not apply, is `None`.
 #[derive(Clone, Default, Serialize)]
@@ -24,6 +28,8 @@ enum Kind {
     File,
     /// A file that lists others, which were not checked.
     List,
+    /// A checksum list, with the files next to it.
+    Checksums,
     Entry,
     Folder,
 }
@@ -36,29 +42,41 @@ impl Scope {
 
     /// `entry` is `None` if the list has none for the file, or could not be used.
     pub fn of_entry(list: &Place, entry: Option<&[u8]>) -> Self {
-        let entry = entry.map(|path| String::from_utf8_lossy(path).into());
-        Self { kind: Some(Kind::Entry), list: Some(name_of(list)), entry, ..Self::default() }
+        Self { entry: entry.map(json_name), ..Self::with_list(Kind::Entry, list) }
     }
 
-    pub fn of_folder(manifest: Option<&Place>) -> Self {
-        Self { kind: Some(Kind::Folder), list: manifest.map(name_of), ..Self::default() }
+    pub fn of_folder(manifest: &Place) -> Self {
+        Self::with_list(Kind::Folder, manifest)
     }
 
-    /// For a folder that verified.
-    pub fn with_counts(self, verdict: &Verdict) -> Self {
-        Self {
+    /// `signed` is the file that has the signature.
+    pub fn of_verdict(verdict: &Verdict, signed: &Place) -> Self {
+        let counted = |kind| Self {
             checked: Some(verdict.checked),
-            missing: Some(verdict.warnings.count_of(Concern::Missing)),
-            excluded: Some(verdict.warnings.count_of(Concern::Excluded)),
-            ..self
+            missing: Some(verdict.missing),
+            ..Self::with_list(kind, signed)
+        };
+        match verdict.subject() {
+            Subject::File => Self::of_file(false),
+            Subject::ListAsFile | Subject::ListAlone => Self::of_file(true),
+            Subject::Checksums => counted(Kind::Checksums),
+            Subject::Folder => Self { excluded: Some(verdict.excluded), ..counted(Kind::Folder) },
+        }
+    }
+
+    pub fn of_failed_file(file: &Place, list: Option<ListKind>, error: &Error) -> Self {
+        match list.filter(|_| !error.differences().is_empty()) {
+            Some(ListKind::Manifest) => Self::of_folder(file),
+            Some(ListKind::Checksums) => Self::with_list(Kind::Checksums, file),
+            None => Self::of_file(list.is_some()),
         }
     }
 
     pub fn with_missing(self, missing: Option<usize>) -> Self {
         Self { missing, ..self }
     }
-}
 
-fn name_of(list: &Place) -> String {
-    list.path().to_string_lossy().into()
+    fn with_list(kind: Kind, list: &Place) -> Self {
+        Self { kind: Some(kind), list: Some(json_path(list.path())), ..Self::default() }
+    }
 }

@@ -6,9 +6,9 @@ use std::mem::take;
 use super::lock::{self, Locks};
 use super::slot::{Intent, Slot};
 use super::step::{Outcome, Step};
-use super::{Body, Output, Writer};
+use super::{Body, Output, Writer, support};
 use crate::error::Cause;
-use crate::files::warning::Warnings;
+
 use crate::{Error, Result};
 
 /// A transaction starts again if another process made one of its files first, if it had to give up a lock
@@ -22,7 +22,7 @@ pub(crate) struct Transaction<'a> {
     writes: Vec<(Slot<'a>, Option<Body<'a>>)>,
     locks: Locks,
     streams: Streams,
-    pub(crate) warnings: Warnings,
+    removals: Vec<Slot<'a>>,
 }
 
 /// When the streams of a transaction are written. A stream can block for ever, so a signal never
@@ -37,14 +37,11 @@ enum Streams {
 impl Writer {
     /// Commits what `prepare` puts in a transaction. It may be called again, to judge a file that
     /// another process made meanwhile.
-    pub(crate) fn commit<'a>(
-        &'a self,
-        mut prepare: impl FnMut(&mut Transaction<'a>) -> Result<()>,
-    ) -> Result<Warnings> {
+    pub(crate) fn commit<'a>(&'a self, mut prepare: impl FnMut(&mut Transaction<'a>) -> Result<()>) -> Result<()> {
         let (mut streams, mut locks) = (Streams::AfterFiles, Locks::default());
         for tries in 1..=MOST_TRIES {
-            let (writes, warnings) = Default::default();
-            let mut transaction = Transaction { writer: self, writes, locks: take(&mut locks), streams, warnings };
+            let (writes, removals) = Default::default();
+            let mut transaction = Transaction { writer: self, writes, locks: take(&mut locks), streams, removals };
             let prepared = prepare(&mut transaction);
             if take(&mut transaction.locks.were_released) {
                 // It now has all of them, so the next try will not wait.
@@ -56,7 +53,7 @@ impl Writer {
                 prepared => prepared?,
             }
             if transaction.commit()? {
-                return Ok(transaction.warnings);
+                return Ok(());
             }
             streams = transaction.streams;
         }
@@ -92,6 +89,12 @@ impl<'a> Transaction<'a> {
 
     pub(crate) fn write(&mut self, slot: Slot<'a>, body: Body<'a>) {
         self.push(slot, Some(body));
+    }
+
+    /// Deletes the file, once all the others are written.
+    pub(crate) fn remove(&mut self, mut slot: Slot<'a>) {
+        slot.present = None;
+        self.removals.push(slot);
     }
 
     /// Locks a place that holds nothing but an empty file or the same bytes.
@@ -149,6 +152,9 @@ impl<'a> Transaction<'a> {
         {
             undo(&mut steps, Some(&failure))?;
             return Err(failure);
+        }
+        for slot in &self.removals {
+            slot.file().map_or(Ok(()), support::remove).map_err(|cause| slot.output.failure(cause))?;
         }
         Ok(true)
     }

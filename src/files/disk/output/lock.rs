@@ -36,7 +36,7 @@ fn held() -> MutexGuard<'static, Vec<Arc<LockFile>>> {
 /// the result is dropped. Interrupted writes then start again. Call it when the program receives a signal
 /// to exit, from a thread that does no writing.
 #[cfg(unix)]
-pub fn pause_writing() -> impl Sized {
+pub(crate) fn pause_writing() -> impl Sized {
     let paused = WRITING.write().unwrap_or_else(PoisonError::into_inner);
     held().clear();
     paused

@@ -22,13 +22,14 @@ use std::collections::HashSet;
 use std::fs::Metadata;
 use std::io::{self, ErrorKind};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use access::Role;
 pub(crate) use body::{Body, Spool};
 pub(crate) use commit::Transaction;
 pub(crate) use leftovers::check_no_key_is_stranded;
 #[cfg(unix)]
-pub use lock::pause_writing;
+pub(crate) use lock::pause_writing;
 pub(crate) use names::{is_temporary, is_temporary_of};
 use slot::Slot;
 
@@ -39,7 +40,7 @@ use crate::{Error, Result};
 
 /// A file to write, and the permissions that it gets.
 #[derive(Clone, Debug)]
-pub struct Output {
+pub(crate) struct Output {
     place: Place,
     role: Role,
     is_encrypted: bool,
@@ -48,23 +49,23 @@ pub struct Output {
 
 impl Output {
     /// A file with the default permissions, or with those of the file that it overwrites.
-    pub fn public(place: impl Into<Place>) -> Self {
+    pub(crate) fn public(place: impl Into<Place>) -> Self {
         Self { place: place.into(), role: Role::Public, is_encrypted: false, follows_link: true }
     }
 
     /// A file that only its owner can read, from the moment it is created.
-    pub fn secret(place: impl Into<Place>) -> Self {
+    pub(crate) fn secret(place: impl Into<Place>) -> Self {
         Self { role: Role::Secret, ..Self::public(place) }
     }
 
     /// A secret that is stored nowhere else. Writing it to a pipe or a device is refused.
-    pub fn only_copy(place: impl Into<Place>) -> Self {
+    pub(crate) fn only_copy(place: impl Into<Place>) -> Self {
         Self { role: Role::OnlyCopy, ..Self::public(place) }
     }
 
     /// An existing secret key file that is being rewritten. It keeps its owner, and if it is encrypted, its
     /// permissions. Other hard links to it are refused.
-    pub fn rewritten_key(place: impl Into<Place>) -> Self {
+    pub(crate) fn rewritten_key(place: impl Into<Place>) -> Self {
         Self { role: Role::RewrittenKey, ..Self::public(place) }
     }
 
@@ -97,7 +98,7 @@ impl Output {
 /// What a [`Writer`] is about to do, so that a program can tell its user or clear a progress bar.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub enum Notice<'a> {
+pub(crate) enum Notice<'a> {
     /// It is about to wait for another process, which has locked this file.
     Waiting(&'a Path),
     /// It is about to write to standard output.
@@ -106,7 +107,7 @@ pub enum Notice<'a> {
 
 /// Writes files atomically, and locks them against other processes that use this library.
 #[derive(Debug)]
-pub struct Writer {
+pub(crate) struct Writer {
     inputs: HashSet<FileId>,
     notify: fn(Notice),
 }
@@ -118,31 +119,36 @@ impl Default for Writer {
 }
 
 impl Writer {
+    /// One that spares no input, and tells nobody what it does.
+    pub(crate) fn plain() -> &'static Self {
+        static PLAIN: LazyLock<Writer> = LazyLock::new(Writer::default);
+        &PLAIN
+    }
+
     /// Protects these input files from being overwritten, under any path that leads to them.
     #[must_use]
-    pub fn sparing(mut self, inputs: impl IntoIterator<Item = impl AsRef<Place>>) -> Self {
+    pub(crate) fn sparing(mut self, inputs: impl IntoIterator<Item = impl AsRef<Place>>) -> Self {
         self.inputs.extend(inputs.into_iter().filter_map(|input| input.as_ref().id()));
         self
     }
 
     /// Calls `notify` before the writer waits or prints.
     #[must_use]
-    pub fn notifying(self, notify: fn(Notice)) -> Self {
+    pub(crate) fn notifying(self, notify: fn(Notice)) -> Self {
         Self { notify, ..self }
     }
 
     /// Writes all of these files, or none. An existing file is overwritten only if it is empty or has the
     /// same content. If the process is killed, the first files may exist without the later ones.
-    pub fn write(&self, outputs: &[(&Output, &[u8])]) -> Result<()> {
+    pub(crate) fn write(&self, outputs: &[(&Output, &[u8])]) -> Result<()> {
         self.commit(|transaction| {
             outputs.iter().try_for_each(|&(output, bytes)| transaction.write_new(output, Body::Bytes(bytes.into())))
         })
-        .map(drop)
     }
 
     /// Fails if [`write`](Self::write) would refuse these bytes. Call it before you prompt the user.
     pub(crate) fn check_can_write(&self, output: &Output, bytes: &[u8]) -> Result<()> {
-        self.commit(|transaction| transaction.claim_for(output, &Body::Bytes(bytes.into())).map(drop)).map(drop)
+        self.commit(|transaction| transaction.claim_for(output, &Body::Bytes(bytes.into())).map(drop))
     }
 
     /// Overwrites a file with `bytes`, if `may_replace` accepts its current content. That content is empty
@@ -153,7 +159,6 @@ impl Writer {
             transaction.write(slot, Body::Bytes(bytes.into()));
             Ok(())
         })
-        .map(drop)
     }
 
     /// Fails if [`replace`](Self::replace) would. Call it before you prompt the user, or start long work.
@@ -162,7 +167,7 @@ impl Writer {
         if output.place.is_stream() {
             return Ok(());
         }
-        self.commit(|transaction| claim_if(transaction, output, may_replace).map(drop)).map(drop)
+        self.commit(|transaction| claim_if(transaction, output, may_replace).map(drop))
     }
 
     /// Deletes a secret that must never be used again, if `may_delete` accepts the file's content. The deletion
@@ -179,7 +184,6 @@ impl Writer {
             }
             Ok(())
         })
-        .map(drop)
     }
 
     /// A file without a name, in which a copy of `source` can wait until it may go to `output`.
@@ -205,10 +209,10 @@ impl Writer {
             spool.sync().map_err(|cause| output.failure(cause))?;
         }
         let Some(is_precious) = is_precious else {
-            return self.commit(|transaction| transaction.write_new(output, Body::Spool(spool))).map(drop);
+            return self.commit(|transaction| transaction.write_new(output, Body::Spool(spool)));
         };
         let output = Output { role: Role::Replacement, ..output.clone() };
-        let replace = self.commit(|transaction| {
+        self.commit(|transaction| {
             let (mut slot, body) = (transaction.claim(&output)?, Body::Spool(spool));
             let is_small =
                 slot.present.as_ref().is_some_and(|it| it.length() <= Limit::KEY_OR_SIGNATURE.bytes() as u64);
@@ -217,8 +221,7 @@ impl Writer {
             }
             transaction.write(slot, body);
             Ok(())
-        });
-        replace.map(drop)
+        })
     }
 
     fn check_place(&self, output: &Output, present: &Metadata) -> io::Result<()> {

@@ -57,7 +57,7 @@ impl Places {
 /// SHA-512 checksum, or both. To check a download, use [`VerifiedEntry`](crate::files::VerifiedEntry)
 /// instead.
 #[derive(Clone)]
-pub struct ChecksumEntry {
+pub(crate) struct ChecksumEntry {
     text: Arc<Vec<u8>>,
     places: Places,
 }
@@ -68,19 +68,19 @@ impl ChecksumEntry {
     }
 
     /// The path as listed, with escapes decoded.
-    pub fn path(&self) -> &[u8] {
+    pub(crate) fn path(&self) -> &[u8] {
         self.places.path(&self.text)
     }
 
     /// The names of the hash functions of its checksums. If a line does not name its hash function, the
     /// length of the checksum decides.
-    pub fn hashes(&self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn hashes(&self) -> impl Iterator<Item = &'static str> {
         Hash::ALL.into_iter().filter(|&hash| self.digits(hash).is_some()).map(Hash::name)
     }
 
     /// Reads `content` to its end, and compares it with every checksum. Fails if one differs, or if the
     /// entry has neither SHA-256 nor SHA-512.
-    pub fn check(&self, content: impl Read) -> Result<()> {
+    pub(crate) fn check(&self, content: impl Read) -> Result<()> {
         if !self.places.has_checksum() {
             let cause = "the list has no SHA-256 or SHA-512 checksum for this file, and other hashes are not accepted";
             return Err(Error::malformed(cause));

@@ -61,9 +61,8 @@ pub(super) fn read(text: &mut [u8], span: Range<usize>) -> Result<Option<Line>, 
     let line = line.strip_suffix(b"\r").unwrap_or(line);
     let (is_escaped, line) = line.strip_prefix(b"\\").map_or((false, line), |rest| (true, rest));
 
-    let is_whole = |parts: &Parts| !parts.path.is_empty() && parts.digits.iter().all(u8::is_ascii_hexdigit);
-    let Parts { path, digits, hash } = (plain(line).filter(is_whole).or_else(|| tagged(line).filter(is_whole)))
-        .ok_or("is not a SHA-256 or SHA-512 checksum and a file name, in the format of sha256sum")?;
+    let Parts { path, digits, hash } =
+        parts_of(line).ok_or("is not a SHA-256 or SHA-512 checksum and a file name, in the format of sha256sum")?;
     if path.contains(&0) || path.contains(&b'\r') {
         return Err(Flaw(
             "has a zero byte or a carriage return in its file name",
@@ -80,6 +79,17 @@ pub(super) fn read(text: &mut [u8], span: Range<usize>) -> Result<Option<Line>, 
         length = unescape(&mut text[start..][..length]).ok_or("has an unknown escape in its file name")?;
     }
     Ok(Some(Line { path: start..start + length, checksum }))
+}
+
+pub(super) fn looks_like_entry(line: &[u8]) -> Option<bool> {
+    let line = line.trim_ascii_start();
+    let line = line.split(|byte| b"\r\n".contains(byte)).next()?;
+    parts_of(line.strip_prefix(b"\\").unwrap_or(line)).map(|parts| parts.hash.is_some())
+}
+
+fn parts_of(line: &[u8]) -> Option<Parts<'_>> {
+    let is_whole = |parts: &Parts| !parts.path.is_empty() && parts.digits.iter().all(u8::is_ascii_hexdigit);
+    plain(line).filter(is_whole).or_else(|| tagged(line).filter(is_whole))
 }
 
 const JOINED: Flaw =
@@ -104,8 +114,18 @@ fn hides_an_entry(comment: &[u8]) -> bool {
     let has_plain = checksums_in(comment).any(|(before, digits, after)| {
         has_separator(after) && (ends_text(before) || !is_checksum_length(digits.len()))
     });
-    let mut tags = memchr::memmem::find_iter(comment, b"SHA");
-    has_plain || tags.any(|at| ends_text(&comment[..at]) && tagged(&comment[at..]).is_some_and(|it| it.hash.is_some()))
+    // A tagged line ends the comment, so its end is looked at only once.
+    let Some((before, digits)) = end_of_tagged(comment) else { return has_plain };
+    let Some(hash) = Hash::ALL.into_iter().find(|hash| hash.digits() == digits.len()) else { return has_plain };
+    let opens = |rest: &[u8]| rest.trim_ascii_start().starts_with(b"(");
+    let is_tag = |at: usize| hash.tags().iter().any(|tag| before[at..].strip_prefix(tag.as_bytes()).is_some_and(opens));
+    has_plain || memchr::memmem::find_iter(before, b"SHA").any(|at| ends_text(&before[..at]) && is_tag(at))
+}
+
+/// What is before and after the last `) =`.
+fn end_of_tagged(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (before, rest) = line.split_at(line.iter().rposition(|&byte| byte == b')')?);
+    Some((before, rest[1..].trim_ascii_start().strip_prefix(b"=")?.trim_ascii()))
 }
 
 /// Each run of hexadecimal digits that is long enough for a checksum, between what is before and after it.
@@ -143,9 +163,7 @@ fn plain(line: &[u8]) -> Option<Parts<'_>> {
 fn tagged(line: &[u8]) -> Option<Parts<'_>> {
     let is_in_tag = |byte: &u8| byte.is_ascii_alphanumeric() || b"-/".contains(byte);
     let (tag, rest) = line.split_at(line.iter().position(|byte| !is_in_tag(byte))?);
-    let rest = rest.trim_ascii_start().strip_prefix(b"(")?;
-    let (path, rest) = rest.split_at(rest.iter().rposition(|&byte| byte == b')')?);
-    let digits = rest[1..].trim_ascii_start().strip_prefix(b"=")?.trim_ascii();
+    let (path, digits) = end_of_tagged(rest.trim_ascii_start().strip_prefix(b"(")?)?;
 
     let is_named = |hash: &Hash| hash.tags().iter().any(|name| tag.eq_ignore_ascii_case(name.as_bytes()));
     let hash = Hash::ALL.into_iter().find(is_named);

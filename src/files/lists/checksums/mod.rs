@@ -10,7 +10,7 @@ mod line;
 use std::fmt;
 use std::sync::Arc;
 
-pub use entry::ChecksumEntry;
+pub(crate) use entry::ChecksumEntry;
 use entry::Places;
 use index::{Index, out_of_memory};
 
@@ -28,7 +28,7 @@ pub const MAX_LIST_BYTES: usize = Limit::CHECKSUM_LIST.bytes();
 /// does both.
 
 #[derive(Clone)]
-pub struct ChecksumList {
+pub(crate) struct ChecksumList {
     entries: Vec<ChecksumEntry>,
     by_path: Index,
     /// Only the entries with a backslash in their path.
@@ -41,20 +41,19 @@ impl ChecksumList {
     ///
     /// Fails on any other line, on two different checksums for one file, and on a list without a SHA-256 or
     /// SHA-512 line. `try_from` does the same without copying the text.
-    pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
+    pub(crate) fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
         within_limit(text.as_ref())?;
         Self::try_from(text.as_ref().to_vec())
     }
 
     /// Returns one entry for each path, in the list's order.
-    pub fn entries(&self) -> &[ChecksumEntry] {
+    pub(crate) fn entries(&self) -> &[ChecksumEntry] {
         &self.entries
     }
 
-    /// Whether this line is a checksum and a file name.
-    pub(super) fn is_entry(line: &[u8]) -> bool {
-        let line = line.strip_suffix(b"\n").unwrap_or(line);
-        matches!(line::read(&mut line.to_vec(), 0..line.len()), Ok(Some(_)))
+    /// If this line is a checksum and a file name, however faulty that is: whether its hash is one that counts.
+    pub(super) fn looks_like_entry(line: &[u8]) -> Option<bool> {
+        line::looks_like_entry(line)
     }
 
     /// A leading `./` is ignored, and `\` in the list can stand for `/`.

@@ -13,7 +13,7 @@ use crate::{Error, Result};
 /// Merges manifests. The result is the manifest that their folders would have if they were copied into one.
 
 #[derive(Debug, Default)]
-pub struct Merger {
+pub(crate) struct Merger {
     labels: Vec<PathBuf>,
     /// Each with the position of its first part's label.
     entries: Vec<(Entry, usize)>,
@@ -25,13 +25,13 @@ pub struct Merger {
 
 impl Merger {
     /// Creates an empty merger.
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self::default()
     }
 
     /// Adds a manifest, which error messages call `label`. An entry may appear in several manifests, but
     /// the same path with different content is a [rejection](Error::is_rejection).
-    pub fn with(mut self, label: impl Into<PathBuf>, part: Manifest) -> Result<Self> {
+    pub(crate) fn with(mut self, label: impl Into<PathBuf>, part: Manifest) -> Result<Self> {
         let (label, source) = (label.into(), self.labels.len());
         for entry in part.entries {
             let hash = self.keys.hash_one(&entry.path);
@@ -60,7 +60,7 @@ impl Merger {
 
     /// Returns the merged manifest. A path that is a folder in one manifest, and a file or symlink in
     /// another, is a rejection.
-    pub fn finish(self) -> Result<Manifest> {
+    pub(crate) fn finish(self) -> Result<Manifest> {
         let Self { labels, mut entries, index, .. } = self;
         drop(index);
         if entries.is_empty() {

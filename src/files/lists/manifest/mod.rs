@@ -10,9 +10,9 @@ mod syntax;
 use std::io::Read;
 
 pub(crate) use budget::Budget;
-pub use merge::Merger;
+pub(crate) use merge::Merger;
 pub(crate) use syntax::for_each_entry;
-use syntax::{FORMAT, VERSION, check_heading, meaningful};
+use syntax::{FORMAT, VERSION};
 
 use crate::error::InFile;
 use crate::files::disk::{Limit, Place};
@@ -20,12 +20,9 @@ use crate::files::hashing::FileDigest;
 use crate::{Error, Result};
 
 /// The list of files and symlinks in a [`Folder`](crate::files::Folder), with their sizes and digests.
-///
-/// Parsing does not check a signature.
-/// [`TrustedKeys::verify_manifest`](crate::files::TrustedKeys::verify_manifest) and
-/// [`PathVerifier::manifest`](crate::files::PathVerifier::manifest) do both.
+
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Manifest {
+pub(crate) struct Manifest {
     /// In the order of their paths' bytes.
     pub(crate) entries: Vec<Entry>,
 }
@@ -50,7 +47,7 @@ impl Content {
 
 impl Manifest {
     /// Parses a manifest. Fails if a path leads out of the folder, or is listed twice.
-    pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
+    pub(crate) fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
         Limit::MANIFEST.check(text.as_ref().len() as u64)?;
         match pieces::entries_of(text.as_ref()) {
             Some(entries) => Self::from_entries(entries),
@@ -59,7 +56,7 @@ impl Manifest {
     }
 
     /// Like [`parse`](Self::parse), but reads a file one line at a time.
-    pub fn read(place: impl Into<Place>) -> Result<Self> {
+    pub(crate) fn read(place: impl Into<Place>) -> Result<Self> {
         Self::read_checking(&place.into(), |_, _| Ok(()))
     }
 
@@ -97,14 +94,8 @@ impl Manifest {
         }
     }
 
-    /// Returns the text of the manifest file, which is identical on every machine. Fails if it would be
-    /// larger than [`MAX_LIST_BYTES`](crate::files::MAX_LIST_BYTES).
-    pub fn to_text(&self) -> Result<String> {
-        let mut text = self.heading();
-        self.entries.iter().try_for_each(|entry| entry.write(&mut text)).map(|()| text)
-    }
-
-    /// The same, but the entries' memory is given back while the text grows.
+    /// The text of the manifest file, which is identical on every machine. Fails if it would be larger than
+    /// [`MAX_LIST_BYTES`](crate::files::MAX_LIST_BYTES). The entries' memory is given back while the text grows.
     pub(crate) fn into_text(self) -> Result<String> {
         let (mut text, mut entries) = (self.heading(), self.entries);
         entries.reverse();
@@ -124,13 +115,16 @@ impl Manifest {
         text
     }
 
-    /// Whether this is the first line of a manifest that this release can read.
+    /// Whether this is the first line of a manifest, of any version and with any line ending.
     pub(super) fn is_heading(line: &[u8]) -> bool {
-        str::from_utf8(line).ok().and_then(meaningful).is_some_and(|line| check_heading(line).is_ok())
+        let line = line.split(|&byte| byte == b'\r').next().unwrap_or_default().trim_ascii();
+        let (format, rest) = line.split_at(line.len().min(FORMAT.len()));
+        format.eq_ignore_ascii_case(FORMAT.as_bytes())
+            && matches!(rest, [b' ', version @ ..] if version.iter().all(u8::is_ascii_digit))
     }
 
     /// Returns the sorted paths of the entries, with `/` as the separator.
-    pub fn paths(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+    pub(crate) fn paths(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         self.entries.iter().map(|entry| &*entry.path)
     }
 

@@ -5,8 +5,7 @@ use std::io::Read;
 use super::budget::check_count;
 use super::syntax::{FORMAT, VERSION};
 use super::{Entry, Manifest};
-use crate::Engine;
-use crate::files::hashing::schedule;
+use crate::files::hashing::{schedule, workers};
 
 const PIECE_BYTES: usize = 128 << 10;
 /// Only one round's entries are in memory twice.
@@ -17,7 +16,7 @@ const PIECES_IN_A_ROUND: usize = 32;
 /// `None` if that would gain nothing, or if anything is unusual or wrong. Parsing the text from its
 /// start then finds the first error, and the number of its line.
 pub(super) fn entries_of(text: &[u8]) -> Option<Vec<Entry>> {
-    if text.len() < 4 * PIECE_BYTES || Engine::current().threads_for_files() == 1 {
+    if text.len() < 4 * PIECE_BYTES || workers::allowance().threads() == 1 {
         return None;
     }
     let heading = format!("{FORMAT} {VERSION}\n");
@@ -49,6 +48,7 @@ fn cut_at_line_ends(mut text: &[u8]) -> Vec<&[u8]> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Engine;
 
     fn on_three_threads<T>(work: impl FnOnce() -> T) -> T {
         Engine::default().with_threads(3.try_into().unwrap()).run(work)

@@ -6,7 +6,7 @@ use super::{Content, Manifest, escape};
 
 /// A manifest in three numbers.
 #[derive(Clone, Debug)]
-pub struct ManifestSummary {
+pub(crate) struct ManifestSummary {
     /// Its files and symlinks.
     pub entries: usize,
     /// The size of all its files.
@@ -22,13 +22,13 @@ impl ManifestSummary {
     }
 
     /// For a `manifest` that was parsed from `text`.
-    pub fn of(text: &[u8], manifest: &Manifest) -> Self {
+    pub(crate) fn of(text: &[u8], manifest: &Manifest) -> Self {
         Self::new(text, manifest.entries.len(), manifest.size())
     }
 }
 
 /// Each entry on one line, escaped as in the manifest: `PATH (SIZE bytes)` or `PATH -> TARGET`.
-pub fn describe_entries(manifest: &Manifest) -> impl Iterator<Item = String> {
+pub(crate) fn describe_entries(manifest: &Manifest) -> impl Iterator<Item = String> {
     manifest.entries.iter().map(|entry| {
         let mut line = String::new();
         escape::write_path(&entry.path, &mut line);
