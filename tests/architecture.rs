@@ -70,11 +70,15 @@ fn resolve(module: &str, path: &[&str], modules: &Modules) -> String {
     }
 }
 
+/// The paths in `code` that start with `crate` or `super`.
+fn named_paths(code: &str) -> Vec<Vec<&str>> {
+    let starts = ["crate::", "super::"].into_iter().flat_map(|start| code.match_indices(start));
+    starts.filter(|&(at, _)| !code[..at].ends_with("::")).flat_map(|(at, _)| paths(&code[at..])).collect()
+}
+
 fn imports(name: &str, modules: &Modules) -> BTreeSet<String> {
     let code = modules[name].replace("(in crate::", "(in ");
-    let starts = ["crate::", "super::"].into_iter().flat_map(|start| code.match_indices(start));
-    let starts = starts.filter(|&(at, _)| !code[..at].ends_with("::"));
-    starts.flat_map(|(at, _)| paths(&code[at..])).map(|path| resolve(name, &path, modules)).collect()
+    named_paths(&code).iter().map(|path| resolve(name, path, modules)).collect()
 }
 
 /// The places in each row of the page's table of layers, from the top.
@@ -112,23 +116,65 @@ fn imports_run_down_the_table_of_layers() {
     assert!(upward.is_empty(), "{upward:#?}");
 }
 
-#[test]
-fn command_has_no_circle_of_imports() {
-    let modules = modules();
+/// The modules under `room` that are on a circle of imports, or import one.
+fn circle_in(room: &str, modules: &Modules) -> Vec<String> {
     let uses = |name: &String| {
         let children = modules.keys().filter(|other| parent(other) == name).cloned();
-        (name.clone(), BTreeSet::from_iter(imports(name, &modules).into_iter().chain(children)))
+        (name.clone(), BTreeSet::from_iter(imports(name, modules).into_iter().chain(children)))
     };
-    let mut left: BTreeMap<_, _> = modules.keys().filter(|name| name.starts_with("cli")).map(uses).collect();
-    assert!(
-        left["cli/terminal/print"].contains("cli/failure")
-            && left["cli/commands/keygen"].contains("cli/terminal/progress")
-    );
+    let mut left: BTreeMap<_, _> = modules.keys().filter(|name| name.starts_with(room)).map(uses).collect();
     // Without a circle, there is always a module that imports none of those that are left.
     while let Some(leaf) = left.keys().find(|name| left[*name].iter().all(|other| !left.contains_key(other))) {
         left.remove(&leaf.clone());
     }
-    assert!(left.is_empty(), "these are on a circle, or import one: {:?}", left.keys());
+    left.into_keys().collect()
+}
+
+fn with_planted(module: &str, import: &str) -> Modules {
+    let mut modules = modules();
+    modules.get_mut(module).unwrap().push_str(import);
+    modules
+}
+
+#[test]
+fn command_and_trust_have_no_circle_of_imports() {
+    for room in ["cli", "files/trust"] {
+        assert_eq!(circle_in(room, &modules()), [""; 0]);
+    }
+    let planted = with_planted("cli/failure", "use super::terminal::print;");
+    assert!(circle_in("cli", &planted).contains(&"cli/failure".into()));
+    let planted = with_planted("files/trust/keys", "use super::signers::Signer;");
+    assert!(circle_in("files/trust", &planted).contains(&"files/trust/keys".into()));
+}
+
+/// All that the command may take from `core`, `secret` and `encoding`, besides what the crate's root exports.
+const OPEN_TO_THE_COMMAND: [&str; 3] = ["core::scheme::Lwe", "encoding::form", "encoding::text"];
+
+fn internals_in_the_command(modules: &Modules) -> Vec<String> {
+    let mut found = Vec::new();
+    for (name, code) in modules.iter().filter(|(name, _)| name.starts_with("cli")) {
+        for path in named_paths(&code.replace("(in crate::", "(in ")) {
+            let inner = Vec::from_iter(path.into_iter().skip_while(|step| ["crate", "super"].contains(step)));
+            let is_internal = inner.first().is_some_and(|room| ["core", "secret", "encoding"].contains(room));
+            let inner = inner.join("::");
+            if is_internal
+                && !OPEN_TO_THE_COMMAND.iter().any(|open| format!("{inner}::").starts_with(&format!("{open}::")))
+            {
+                found.push(format!("{name} imports {inner}"));
+            }
+        }
+    }
+    found
+}
+
+#[test]
+fn command_takes_only_the_listed_internals() {
+    assert_eq!(internals_in_the_command(&modules()), [""; 0]);
+    for import in
+        ["use crate::core::qtesla::sign;", "use crate::{Error, secret::declassify};", "super::super::core::ring"]
+    {
+        assert_eq!(internals_in_the_command(&with_planted("cli/failure", &format!(" {import}"))).len(), 1, "{import}");
+    }
 }
 
 #[test]
