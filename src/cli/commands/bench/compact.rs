@@ -17,7 +17,7 @@ type FactHeadings = [&'static str; 3];
 
 pub fn for_terminal(report: &Report) -> Vec<String> {
     let mut paragraphs = vec![method::heading_for_terminal(report)];
-    for section in sections(report, ["NIST", "key", "sig"]) {
+    for section in sections(report, ["NIST", "key", "signature"]) {
         paragraphs.extend(section.title.map(|title| vec![title]));
         paragraphs.extend(section.grids.iter().map(Grid::for_terminal));
         if !section.coverage.is_empty() {
@@ -25,7 +25,7 @@ pub fn for_terminal(report: &Report) -> Vec<String> {
             paragraphs.push(std::iter::once("One call covers:".into()).chain(notes).collect());
         }
     }
-    let legend = "NIST is the claimed security category. key and sig are the bytes in a public key and a signature.";
+    let legend = "NIST is the claimed security category. The sizes of the public key and the signature are in bytes.";
     let mut notes = notes(report, legend);
     if report.clock != Clock::Core && report.core_hz.is_some() {
         notes.push("To compare with a paper, use --clock core. --long shows more columns.".into());
