@@ -12,7 +12,7 @@ use crate::{Candidate, median};
 fn aws_lc(set: &'static aws_lc_rs::signature::PqdsaSigningAlgorithm) -> Candidate {
     use aws_lc_rs::signature::{KeyPair, PqdsaKeyPair, UnparsedPublicKey};
 
-    let generate = |i| PqdsaKeyPair::from_seed(set, &numbered::<32>(i)).unwrap();
+    let generate = move |i| PqdsaKeyPair::from_seed(set, &numbered::<32>(i)).unwrap();
     let pair = generate(0);
     let public = UnparsedPublicKey::new(set.verification_algorithm(), pair.public_key().as_ref().to_vec());
     let sign = move |message: &[u8]| {
