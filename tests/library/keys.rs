@@ -136,3 +136,10 @@ fn key_exchange_agrees_and_refuses_other_lengths() {
 fn hundred_thousand_newhope_exchanges_agree() {
     exchanges_agree(kex::Algorithm::NewHope, 100_000);
 }
+
+#[test]
+fn raw_key_and_signature_of_the_research_set_verify_as_those_of_p_iii() {
+    let key = SigningKey::from_seed("p-III-929".parse().unwrap(), &[1; 32]);
+    let as_p_iii = VerifyingKey::from_bytes("p-III".parse().unwrap(), key.verifying_key().as_bytes()).unwrap();
+    as_p_iii.verify(b"message", &key.sign(b"message").unwrap()).unwrap();
+}
