@@ -29,7 +29,7 @@ build_unwinder() (
   ar rcD libunwind.a ./*.o
 )
 
-# Usage: build_as_shipped OPTION..., with --target among them.
+# Usage: build_as_shipped OPTION..., with --target among them. ARM needs a call of its own.
 build_as_shipped() {
   local settings=() registry
   # Usage: flags_for TARGET FLAG...
@@ -39,6 +39,11 @@ build_as_shipped() {
   # Panic messages name source files. Of these prefixes, the last that fits wins.
   local shared=(-Ctarget-feature=+crt-static "--remap-path-prefix=$PWD=/qtesla" "--remap-path-prefix=$sysroot=/rust")
   for registry in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do shared+=("--remap-path-prefix=$registry=/crates"); done
+  # .cargo/config.toml says why. This is the narrow form of its setting, and only x86-64 needs it.
+  if [[ $* != *"$arm"* ]]; then
+    shared+=(--cfg=inlines_only_ml_dsa)
+    settings+=(-Zprofile-rustflags --config "profile.release.package.libcrux-ml-dsa.rustflags=['-Cllvm-args=-inline-threshold=2000']")
+  fi
   # Linked statically, getrandom finds no system call by itself, and would need /dev/urandom.
   local linux=("${shared[@]}" '--cfg=getrandom_backend="linux_getrandom"')
   # The allocator's C code calls a helper of gcc's.
@@ -56,10 +61,12 @@ with_lines=(--config 'profile.release.package.qtesla.debug="line-tables-only"')
 # Only tests use these.
 with_lines+=(--config=profile.release.package.{assert_cmd,clap_mangen,iced-x86,predicates,proptest,regex-syntax}.opt-level=0)
 
-# The program for x86-64 and the harness for valgrind, as they would be shipped but for their symbols.
+# The program for x86-64, the harness for valgrind and the tests of wiping, as they would be shipped but for their symbols.
 # shellcheck disable=SC2034 # Other scripts use it.
 for_checks=$PWD/target/cross/$x86/release
+# It prints Cargo's JSON, which says where the tests are.
 build_for_checks() {
   use_release_compiler
-  build_as_shipped --target $x86 "${with_lines[@]}" --bin qtesla --example constant_time
+  build_as_shipped --target $x86 "${with_lines[@]}" --bin qtesla --example constant_time --test wiping \
+    --message-format json-render-diagnostics
 }

@@ -30,7 +30,9 @@ jobs:
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target x86_64-apple-darwin
           mkdir -p target/macos target/smoke
           for processor in aarch64 x86_64; do
-            RUSTFLAGS="--remap-path-prefix=$HOME=" cargo build --release --locked --target $processor-apple-darwin
+            # RUSTFLAGS would replace the options in .cargo/config.toml.
+            cargo build --release --locked --target $processor-apple-darwin \
+              --config "target.$processor-apple-darwin.rustflags=['--remap-path-prefix=$HOME=']"
             cp target/$processor-apple-darwin/release/qtesla target/macos/$processor
           done
           cd target/smoke
