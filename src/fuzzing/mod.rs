@@ -5,14 +5,18 @@ mod options;
 
 pub use options::options;
 
+use crate::Kind;
+use crate::encoding::form::is_printable;
 use crate::error::Cause;
 use crate::files::SignatureFile;
-use crate::files::format::inspect;
+use crate::files::format::{SecretKeyFile, check_may_delete, holds_key_or_signature, inspect};
 use crate::files::lists::{ChecksumList, Listing, Manifest, Merger};
 
 /// A key or signature file.
 pub fn blocks(text: &[u8]) {
     let _ = (inspect(text), SignatureFile::parse_whole(text));
+    let _ = (check_may_delete(text, Kind::ExchangeState), holds_key_or_signature(text), is_printable(text));
+    let _ = SecretKeyFile::parse(text).and_then(|file| file.check_may_be_rewritten());
     let Ok(file) = SignatureFile::parse(text) else { return };
     assert!(matches!(SignatureFile::parse_whole(file.to_armor().as_bytes()), Ok(Some(_))));
 }

@@ -9,7 +9,7 @@ use super::support;
 use crate::Error;
 use crate::encoding::text::Shown;
 use crate::error::Cause;
-use crate::files::disk::paths::folder_of;
+use crate::files::disk::paths::{behind_links, folder_of};
 
 /// Removes the temporary files of `target`, whose lock we hold. It fails if one may be the only copy of a key.
 pub(super) fn remove(target: &Path, role: Role) -> io::Result<()> {
@@ -30,7 +30,7 @@ pub(super) fn remove(target: &Path, role: Role) -> io::Result<()> {
 
 /// Fails if `target` is gone, and a secret that was on its way there is left.
 pub(crate) fn check_no_key_is_stranded(target: &Path) -> crate::Result<()> {
-    let leftover = Temporary::Secret.of(target);
+    let leftover = Temporary::Secret.of(&behind_links(target));
     if !is_filled(&leftover) || is_filled(target) {
         return Ok(());
     }

@@ -56,11 +56,12 @@ impl Access<'_> {
 /// Gives `file` the mode and ACL of the file at `earlier`.
 fn inherit(file: &File, earlier: &Path, mode: u32, keeps_group: bool) -> io::Result<()> {
     let owner_only = mode & 0o700;
-    match Acl::at(earlier)? {
+    match Acl::to_copy(earlier, file)? {
         // The ACL sets the mode. Without it, the mode could let in somebody whom it keeps out.
         Some(acl) => {
             set_mode(file, owner_only)?;
-            unless_refused(if keeps_group { acl } else { acl.for_another_group() }.give_to(file)).map(drop)
+            let acl = if keeps_group { Some(acl) } else { acl.for_another_group() };
+            acl.map_or(Ok(()), |acl| unless_refused(acl.give_to(file)).map(drop))
         }
         None if !unless_refused(Acl::remove_from(file))? => set_mode(file, owner_only),
         None => set_mode(file, if keeps_group { mode & 0o777 } else { for_another_group(mode) }),
