@@ -49,7 +49,8 @@ impl Release {
     /// The action's step, with these variables and the defaults of the other inputs.
     fn action(&self, inputs: &str) -> String {
         format!(
-            "export INPUT_{{SHA256,BASE_URL,FILES,PUBLIC_KEY,FINGERPRINT,MANIFEST,THRESHOLD}}=unset INPUT_VERSION=v1.2.3
+            "# The hints are those of verify.
+             export INPUT_{{SHA256,BASE_URL,FILES,PUBLIC_KEY,FINGERPRINT,MANIFEST,THRESHOLD}}=unset INPUT_VERSION=v1.2.3
              export RELEASES=file://{} RUNNER_TEMP=runner GITHUB_PATH=runner/path
              {inputs} bash $ROOT/packaging/action.sh",
             self.s.path("served").display()
@@ -184,6 +185,33 @@ fn action_takes_a_policy_a_comment_and_a_checksum_list() {
     action("INPUT_CHECKSUMS=SUMS INPUT_FILES=k.pub").exits(1);
     action("INPUT_FILES=dist").exits(0);
     action("").exits(2);
+}
+
+#[test]
+#[ignore = "needs curl; .ci/run runs it"]
+fn action_verifies_with_a_fingerprint_alone() {
+    let release = Release::new();
+    let s = &release.s;
+    let action = release.action(&format!("INPUT_FINGERPRINT={} INPUT_FILES=$'a\\ndist'", s.fingerprint("k.pub")));
+    assert!(s.ok(&format!("rm k.pub; {action}")).stdout.ends_with("a: OK\ndist: OK\n"));
+    s.run(&format!("qtesla keygen -o other; qtesla sign -k other.key --replace a; {action}")).exits(1);
+}
+
+#[test]
+#[ignore = "needs curl; .ci/run runs it"]
+fn action_skips_files_only_if_it_is_told_to() {
+    let release = Release::new();
+    let s = &release.s;
+    s.ok("mkdir alone; cp dist.manifest* alone; rm dist/app.tgz");
+    for (files, input, status) in [("alone/dist.manifest", "LIST_ONLY", 3), ("dist", "IGNORE_MISSING", 1)] {
+        let action = |value: &str| {
+            s.run(&release.action(&format!("INPUT_PUBLIC_KEY=k.pub INPUT_FILES={files} INPUT_{input}={value}")))
+        };
+        action("true").exits(0);
+        action("unset").exits(status);
+        action("false").exits(status);
+        action("no").exits(2).says("must be true or false");
+    }
 }
 
 /// A folder of BusyBox's tools, less these.

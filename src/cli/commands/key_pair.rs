@@ -9,7 +9,7 @@ use crate::cli::secrets::passphrase::{NewKeyOptions, Passphrase};
 use crate::cli::terminal::{print, progress, warnings};
 use crate::encoding::text::Shown;
 use crate::files::disk::{Limit, Output, Place, Writer};
-use crate::files::format::inspect;
+use crate::files::format::{SignerKey, inspect};
 use crate::{Kind, SigningKey, VerifyingKey};
 
 pub struct KeyPairFiles {
@@ -84,7 +84,7 @@ impl KeyPairFiles {
         print::on_terminal(
             "The fingerprint identifies this key. Publish it, for example in your README. Users then run:",
         );
-        if key.as_bytes().len() < LARGE_KEY {
+        if SignerKey::of(key, key.fingerprint()).is_some() {
             print::on_terminal(format_args!("  qtesla verify --fingerprint {} FILE", key.fingerprint()));
         } else {
             print::on_terminal(format_args!("  qtesla verify -p {public} --fingerprint {} FILE", key.fingerprint()));
@@ -92,9 +92,6 @@ impl KeyPairFiles {
         print::on_terminal(format_args!("{secret} is all that you need to back up. It does not belong in Git."));
     }
 }
-
-/// Such a key does not travel in a signature file.
-const LARGE_KEY: usize = 1 << 20;
 
 /// Fails if writing `key` to `NAME.pub` would put it beside a `NAME.key` that holds another key.
 pub fn check_makes_a_pair(public: &Path, key: &VerifyingKey) -> Outcome {
