@@ -179,7 +179,13 @@ impl<'a> Folder<'a> {
     }
 
     pub(super) fn path_of(&self, entry: &[u8]) -> PathBuf {
-        self.root.components().as_path().join(paths::from_bytes(entry))
+        // With a slash on Windows too, as within the entry.
+        let mut path = self.root.components().as_path().as_os_str().to_owned();
+        if !path.is_empty() && !path.as_encoded_bytes().ends_with(b"/") {
+            path.push("/");
+        }
+        path.push(paths::from_bytes(entry));
+        path.into()
     }
 
     /// An entry as messages name it.
