@@ -16,7 +16,7 @@ pub fn option_that_a_hint_hides(script: &str, stderr: &str) -> Option<String> {
     for page in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/man")).unwrap() {
         let page = page.unwrap().file_name().into_string().unwrap();
         let command = Vec::from_iter(page.trim_end_matches(".1").split('-').skip(1));
-        if command.last().is_some_and(|name| words(script).any(|word| word == *name)) {
+        if !command.is_empty() && script.contains(&format!("qtesla {}", command.join(" "))) {
             let help = std::process::Command::new(program()).args(command).arg("-h").output().unwrap();
             shown += &String::from_utf8(help.stdout).unwrap();
         }

@@ -85,7 +85,7 @@ fn prompt_does_not_echo_and_asks_twice_for_a_new_passphrase() {
     assert!(!keygen("sésame").exits(0).contains("sésame"));
 
     // The prompt reads the terminal, so a pipe can be signed at the same time.
-    let sign = Terminal::run(&s, "cat a | qtesla sign -k e.key -o a.qsig -").answer("Passphrase for e.key", "sésame");
+    let sign = Terminal::run(&s, "cat a | qtesla sign -k e.key --name a -o a.qsig -").answer("Passphrase for e.key", "sésame");
     assert!(!sign.exits(0).contains("sésame"));
     let passwd = Terminal::run(&s, "qtesla passwd -k e.key").answer("Passphrase for", "sésame");
     passwd.answer("New passphrase", "barley").answer("again", "barley").exits(0);
@@ -192,8 +192,8 @@ fn ctrl_c_among_parallel_prompts_restores_the_echo() {
         let mut terminal = Terminal::run(&s, "trap : INT; was=$(stty -g); ! make -s -j3; test $(stty -g) = $was");
         terminal.wait_for_prompt("Passphrase");
         std::thread::sleep(Duration::from_millis(pause));
-        terminal.keyboard.write_all(b"ses\x03").unwrap();
-        assert!(!terminal.exits(0).contains("ses"));
+        terminal.keyboard.write_all(b"sesa\x03").unwrap();
+        assert!(!terminal.exits(0).contains("sesa"));
     }
 }
 

@@ -40,7 +40,7 @@ fn release_goes_from_three_jobs_through_a_vault_to_a_consumer_and_the_keys_chang
     // Alice hands over to Bob.
     s.ok("qtesla keygen --hybrid -o bob; cp bob.pub trust/keys; rm trust/keys/alice.pub");
     s.write("trust/revoked.txt", s.fingerprint("alice.pub"));
-    s.ok(&both_sign("--comment 'trust 2' trust"));
+    s.ok(&format!("rm trust.manifest*; {}", both_sign("--comment 'trust 2' trust")));
     let offer = |from: &str, number: u32| format!("{verify} --json --comment 'trust {number}' {from}/trust/");
     assert_eq!(s.run(&offer("../first", 2)).exits(1).codes(), ["../first/trust/:comment"]);
     s.ok(&format!("{}; rm -r trust; cp -R ../trust .", offer("..", 2)));

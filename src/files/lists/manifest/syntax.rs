@@ -1,7 +1,7 @@
 //! A manifest's lines, as `docs/formats.md` describes them.
 
 use std::fmt::Write;
-use std::io::Read;
+use std::io::{self, Read};
 
 use super::budget::check_count;
 use super::{Content, Entry, escape};
@@ -24,7 +24,9 @@ pub(crate) fn for_each_entry(
     let mut limited = reader.take(Limit::MANIFEST.bytes() as u64 + 1);
     let mut text = lines::decoded(&mut limited);
     let (mut bytes, mut has_heading, mut count) = (Vec::new(), false, 0);
-    let mut read_lines = move || {
+    // Made now, because there may be no memory for it when it is needed.
+let mut out_of_memory = Some(Error::from(io::Error::from(io::ErrorKind::OutOfMemory)));
+let mut read_lines = move || {
         for number in 1.. {
             if !lines::read_line(&mut text, &mut bytes)? {
                 break;
@@ -35,7 +37,7 @@ pub(crate) fn for_each_entry(
                 None => {}
                 Some(heading) if !has_heading => has_heading = check_heading(heading).map(|()| true)?,
                 Some(line) => {
-                    let entry = Entry::parse(line, number)?;
+                    let entry = Entry::parse(line, number, &mut out_of_memory)?;
                     if entry.content.target().is_some() && !text.ends_with('\n') {
                         return Err(Error::malformed(
                             "the last line has no line ending, so the manifest may be truncated",
@@ -81,15 +83,19 @@ pub(super) fn meaningful(line: &str) -> Option<&str> {
 
 impl Entry {
     /// `PATH SIZE DIGEST` or `PATH -> TARGET`.
-    fn parse(line: &str, number: usize) -> Result<Self> {
+    fn parse(line: &str, number: usize, out_of_memory: &mut Option<Error>) -> Result<Self> {
         let malformed = |problem: &str| Error::malformed(format!("line {number} {problem}"));
         let not_an_entry =
             || malformed("is not a valid entry (PATH SIZE DIGEST, or PATH -> TARGET), and may be truncated");
         let bad_escape = || malformed("has a backslash that is not followed by x and two hexadecimal digits");
-        let (rest, last) = line.rsplit_once(' ').ok_or_else(not_an_entry)?;
+        let mut unescaped = |text| match escape::read(text) {
+Ok(bytes) => bytes.ok_or_else(bad_escape),
+Err(error) => Err(out_of_memory.take().unwrap_or_else(|| error.into())),
+};
+let (rest, last) = line.rsplit_once(' ').ok_or_else(not_an_entry)?;
         let (path, middle) = rest.rsplit_once(' ').ok_or_else(not_an_entry)?;
         let content = match middle {
-            "->" => Content::Link { target: escape::read(last)?.ok_or_else(bad_escape)? },
+            "->" => Content::Link { target: unescaped(last)? },
             size => {
                 let mut digest = [0; 64];
                 base16ct::mixed::decode(last, &mut digest)
@@ -100,7 +106,7 @@ impl Entry {
             }
         };
 
-        let path = escape::read(path)?.ok_or_else(bad_escape)?;
+        let path = unescaped(path)?;
         let mut components = path.split(|&byte| byte == b'/');
         if path.starts_with(b"/") {
             Err(malformed("has an absolute path"))
