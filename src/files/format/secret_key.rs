@@ -17,8 +17,8 @@ const SEED_FORM: u8 = 0;
 const PACKED_FORM: u8 = 1;
 
 impl SigningKey {
-    /// Parses a secret key file. The passphrase is ignored if the key is not encrypted. To find out first
-    /// whether you need one, use [`SecretKeyFile`].
+    /// Parses a secret key file. The passphrase is ignored if the key is not encrypted. If it is, and the
+    /// passphrase is `None`, the error has [`Code::Unreadable`](crate::Code::Unreadable).
     pub fn from_armor(text: impl AsRef<[u8]>, passphrase: Option<&str>) -> Result<Self> {
         SecretKeyFile::parse(text)?.unlock(passphrase)
     }

@@ -32,8 +32,8 @@ impl FileDigest {
         Self::of_stream(reader, &counting(progress))
     }
 
-    /// Hashes a file that was just opened. `progress` is called with the size of each piece. Fails if a
-    /// [`FileStamp`] shows that the file changed while it was read.
+    /// Hashes a file that was just opened. `progress` is called with the size of each piece. Fails if the
+    /// file changes while it is read.
     pub fn of_file(file: &File, progress: impl Fn(u64) + Sync) -> Result<Self> {
         match FileStamp::of(&file.metadata()?) {
             Some(stamp) => Self::of_regular(file, &stamp.with_attributes_of(file), &counting(progress)),
