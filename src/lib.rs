@@ -18,6 +18,7 @@
 //! # signer.sign_path(&download, &qtesla::files::Claims::now())?;
 //! # let fingerprint = signer.fingerprint().to_string();
 //! let trusted = TrustedKeys::from_fingerprints([fingerprint.parse()?]);
+//! // `built_at` is when this program was built, in seconds since 1970.
 //! match trusted.verify_path(download, &Policy::default().with_since(built_at)) {
 //!     Ok(signatures) => println!("installing {:?}", signatures[0].claims().comment()),
 //!     Err(error) if error.code() == Code::Time => println!("the mirror offers an older release"),

@@ -19,7 +19,7 @@ pub enum Code {
     Unlisted,
     /// None of the signatures is from a trusted key.
     Untrusted,
-    /// No trusted key, or no signature, has a pinned fingerprint.
+    /// The same, if the trusted keys were given by fingerprint. Or `pin` left no key.
     Unpinned,
     /// The signer's key is revoked.
     Revoked,

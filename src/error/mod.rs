@@ -35,7 +35,7 @@ struct Details {
 pub struct Difference {
     /// The entry's path within the folder, with `/` as the separator.
     pub path: Vec<u8>,
-    /// What is wrong with it. This error has the path with the folder before it.
+    /// What is wrong with it. This error's path includes the folder, as in `dist/linux/app`.
     pub cause: Error,
 }
 
@@ -62,6 +62,7 @@ impl Error {
     }
 
     /// If files do not match their manifest or checksum list, each entry that differs, sorted by path.
+    /// The error's own code is that of the first one that was rejected.
     pub fn differences(&self) -> &[Difference] {
         &self.0.differences
     }
@@ -99,12 +100,12 @@ impl Error {
     }
 
     /// It takes the code of its first rejection, or else of its first difference.
-    pub(crate) fn of_differences(differences: Vec<Difference>, manifest: &Path) -> Self {
+    pub(crate) fn of_differences(differences: Vec<Difference>, list: impl fmt::Display) -> Self {
         let worst = differences.iter().min_by_key(|it| !it.cause.is_rejection());
         let cause = Cause::Differs(worst.map_or(Code::Changed, |it| it.cause.code()));
         let mut error = match differences.len() {
-            1 => Self::new(cause, format!("1 entry differs from {}", Shown(manifest))),
-            count => Self::new(cause, format!("{count} entries differ from {}", Shown(manifest))),
+            1 => Self::new(cause, format!("1 entry differs from {list}")),
+            count => Self::new(cause, format!("{count} entries differ from {list}")),
         };
         error.0.differences = differences;
         error
@@ -199,7 +200,7 @@ impl<T, E: Into<Error>> InFile<T> for std::result::Result<T, E> {
     }
 }
 
-/// For reading that failed. An [`Error`] that has travelled inside `error` comes out as it was.
+/// For a failed read. If the `io::Error` wraps one of ours, that is returned.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         error.downcast().unwrap_or_else(|error: io::Error| Self::new(Cause::Io(error.kind()), error.to_string()))

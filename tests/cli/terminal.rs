@@ -85,7 +85,8 @@ fn prompt_does_not_echo_and_asks_twice_for_a_new_passphrase() {
     assert!(!keygen("sésame").exits(0).contains("sésame"));
 
     // The prompt reads the terminal, so a pipe can be signed at the same time.
-    let sign = Terminal::run(&s, "cat a | qtesla sign -k e.key --name a -o a.qsig -").answer("Passphrase for e.key", "sésame");
+    let sign =
+        Terminal::run(&s, "cat a | qtesla sign -k e.key --name a -o a.qsig -").answer("Passphrase for e.key", "sésame");
     assert!(!sign.exits(0).contains("sésame"));
     let passwd = Terminal::run(&s, "qtesla passwd -k e.key").answer("Passphrase for", "sésame");
     passwd.answer("New passphrase", "barley").answer("again", "barley").exits(0);

@@ -123,3 +123,45 @@ fn demand_that_a_call_cannot_meet_is_an_error() {
 
     assert!(verifier.with_copy(scratch.path().join("copy")).folder(&Folder::new(&folder)).is_err());
 }
+
+#[test]
+fn stale_signature_is_dropped_if_its_key_is_given_or_only_its_fingerprint() {
+    let (scratch, claims, theirs) = (TempDir::new().unwrap(), Claims::now(), key("I", 1));
+    let [first, second] = [&theirs, &key("I", 2)].map(|key| FileSigner::new(key, Randomness::Fresh));
+    let (file, given) = (scratch.path().join("app"), TrustedKeys::from_armor(theirs.verifying_key().to_armor()));
+    for stale in [given.unwrap(), TrustedKeys::from_fingerprints([first.fingerprint()])] {
+        fs::write(&file, "old").unwrap();
+        PathSigner::new(&first, claims.clone()).replacing().file(&file).unwrap();
+        fs::write(&file, "new").unwrap();
+        let signed = PathSigner::new(&second, claims.clone()).dropping_stale(&stale).file(&file).unwrap();
+        let left = qtesla::files::SignatureFile::parse(fs::read(signed.signature).unwrap()).unwrap();
+        assert!(left.claimed_signers().eq([Some(second.fingerprint())]));
+    }
+}
+
+#[test]
+fn library_refuses_what_the_command_refuses() {
+    let (scratch, claims, own) = (TempDir::new().unwrap(), Claims::now(), key("I", 1));
+    let at = |path: &str| scratch.path().join(path);
+    let [first, second] = [&own, &key("I", 2)].map(|key| FileSigner::new(key, Randomness::Fresh));
+    write(scratch.path(), "dist/app");
+    for signer in [&first, &second] {
+        signer.sign_path(at("dist"), &claims).unwrap();
+    }
+    let trusted = TrustedKeys::from_fingerprints([first.fingerprint(), second.fingerprint()]);
+    let both = Policy::default().with_threshold(2.try_into().unwrap());
+    assert_eq!(trusted.verify_path(at("dist.manifest"), &both).unwrap().len(), 2);
+
+    fs::write(at("dist/key"), key("I", 3).to_armor(None).unwrap()).unwrap();
+    assert_eq!(trusted.verify_path(at("dist.manifest"), &both).unwrap_err().code(), Code::Added);
+    assert!(first.sign_path(at("dist"), &claims).unwrap_err().is_rejection());
+    let (anew, folder) = (PathSigner::new(&first, claims).replacing(), Folder::new(at("dist")));
+    assert_eq!(anew.folder(&folder).unwrap_err().code(), Code::Malformed);
+    anew.allowing_secret_keys().folder(&folder).unwrap();
+    assert!(first.sign_path(at("dist/app"), &Claims::at(1 << 35).unwrap()).is_err());
+
+    fs::remove_dir_all(at("dist")).unwrap();
+    let verifier = PathVerifier::new(&trusted, Policy::default());
+    assert_eq!(verifier.file(at("dist.manifest")).unwrap_err().code(), Code::Missing);
+    verifier.list_only().file(at("dist.manifest")).unwrap();
+}

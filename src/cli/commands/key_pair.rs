@@ -89,7 +89,9 @@ impl KeyPairFiles {
         } else {
             print::on_terminal(format_args!("  qtesla verify -p {public} --fingerprint {} FILE", key.fingerprint()));
         }
-        print::on_terminal(format_args!("{secret} is all that you need to back up. It does not belong in Git."));
+        print::on_terminal(format_args!(
+            "{secret} is all that you need to back up, besides any passphrase. Keep it out of Git."
+        ));
     }
 }
 

@@ -19,6 +19,7 @@ use walk::{Found, State};
 
 use super::disk::Place;
 use super::lists::manifest::{Entry, Manifest};
+use crate::encoding::text::Shown;
 use crate::error::{Difference, InFile};
 use crate::{Error, Result};
 
@@ -47,7 +48,7 @@ impl Folder<'_> {
     pub(super) fn check(&self, manifest: &Manifest, place: &Place) -> Result<Remarks> {
         let (differences, mut remarks) = self.compare(manifest).in_file(&self.root)?;
         if !differences.is_empty() {
-            return Err(Error::of_differences(differences, place.path()).in_file(&self.root));
+            return Err(Error::of_differences(differences, Shown(place.path())).in_file(&self.root));
         }
         self.review(manifest, &mut remarks).in_file(&self.root)?;
         Ok(remarks)

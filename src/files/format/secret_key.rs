@@ -18,7 +18,8 @@ const PACKED_FORM: u8 = 1;
 
 impl SigningKey {
     /// Parses a secret key file. The passphrase is ignored if the key is not encrypted. If it is, and the
-    /// passphrase is `None`, the error has [`Code::Unreadable`](crate::Code::Unreadable).
+    /// passphrase is `None`, the error has [`Code::Unreadable`](crate::Code::Unreadable). For a wrong one,
+    /// [`Error::is_wrong_passphrase`] is true as well.
     pub fn from_armor(text: impl AsRef<[u8]>, passphrase: Option<&str>) -> Result<Self> {
         SecretKeyFile::parse(text)?.unlock(passphrase)
     }

@@ -46,13 +46,15 @@ impl Signed {
 
 /// Signs files and folders, with more options than [`FileSigner::sign_path`]. Threads can share it.
 ///
-/// Other keys' signatures stay, and your own earlier one is replaced. It refuses, and writes nothing:
+/// Other keys' signatures stay, and your own earlier one is replaced. In these cases it fails, and writes nothing:
 ///
-/// * if others have signed with another comment, or before the content changed. Use
-///   [`appending`](Self::appending) or [`replacing`](Self::replacing);
-/// * a secret key, a symlink that leads outside the folder, or a Git LFS pointer, unless you allow it;
-/// * an output that holds anything but an earlier signature or manifest of the same file or folder;
-/// * a time more than a day ahead of the clock.
+/// * Others have signed what seems to be another release: their comment differs, the folder differs from
+///   their manifest, or your own signature shows that the file has changed. Only this error
+///   [is a rejection](crate::Error::is_rejection). To sign a new release, use [`replacing`](Self::replacing).
+/// * The content has a secret key, a symlink that leads outside the folder, or a Git LFS pointer, unless you
+///   allow it.
+/// * The output holds anything but an earlier signature or manifest of the same file or folder.
+/// * The time is more than a day ahead of the clock.
 #[derive(Clone, Debug)]
 pub struct PathSigner<'a> {
     pub(super) signer: &'a FileSigner,
@@ -107,8 +109,8 @@ impl<'a> PathSigner<'a> {
         self.with_signature_at(Some(Place::from(path)))
     }
 
-    /// Keeps other keys' signatures whatever they say, and never changes a folder's manifest: the folder
-    /// must match it.
+    /// Keeps other keys' signatures, even if they have another comment or no longer verify. It never changes a
+    /// folder's manifest, so the folder must match it.
     #[must_use]
     pub fn appending(self) -> Self {
         Self { earlier: Earlier::Appended { stale: None }, ..self }
@@ -120,7 +122,8 @@ impl<'a> PathSigner<'a> {
         Self { earlier: Earlier::Appended { stale: Some(keys) }, ..self }
     }
 
-    /// Starts over: discards all earlier signatures, and a folder's earlier manifest.
+    /// Starts over: discards all earlier signatures, and a folder's earlier manifest. It also overwrites a
+    /// malformed signature file, but never a key or an input.
     #[must_use]
     pub fn replacing(self) -> Self {
         Self { earlier: Earlier::Replaced, ..self }

@@ -110,9 +110,10 @@ impl TrustedKeys {
         digest: &FileDigest,
         policy: &Policy,
     ) -> Vec<KeyName> {
+        let unchanged = signatures.clone();
         let is_stale = |signature: &Unverified| {
             let Some(trusted) = self.with_fingerprint(signature.signer) else { return false };
-            let key = trusted.given().filter(|key| key.algorithm() == signature.algorithm);
+            let key = trusted.key_for(&unchanged).ok().flatten().filter(|key| key.algorithm() == signature.algorithm);
             key.is_some_and(|key| Candidate { signature, key: Ok((trusted, key)) }.judge(digest, policy).is_err())
         };
         signatures.remove_if(is_stale).into_iter().map(|signer| self.name_of(signer)).collect()

@@ -46,8 +46,9 @@ impl TrustedKeys {
     /// Trusts the keys with these fingerprints, and finds them in each signature file. No other key in such a
     /// file counts.
     ///
-    /// Get a fingerprint from the publisher, and never from the download that you want to verify. If a
-    /// signature file lacks the key, verifying fails with [`Code::Missing`](crate::Code::Missing).
+    /// Get a fingerprint from the publisher, and never from the download that you want to verify. A signature by
+    /// another key gives [`Code::Unpinned`](crate::Code::Unpinned), and one without its key gives
+    /// [`Code::Missing`](crate::Code::Missing).
     ///
     /// ```
     /// use qtesla::files::TrustedKeys;

@@ -76,8 +76,9 @@ impl VerifiedList {
     /// Finds the entry for a downloaded file, whose folders may differ from those in the list. If you know
     /// the entry's path, prefer [`entry`](Self::entry).
     ///
-    /// Paths are compared by whole components. The result is the longest entry that the file's path ends
-    /// with. If there is none, it is the only entry that ends with the file's path.
+    /// The entry `linux/app` is found for `linux/app` and `downloads/linux/app`; if several entries fit in this
+    /// way, the longest wins. It is also found for `app`, unless another entry ends in that too. It is not found
+    /// for `downloads/app`.
     pub fn entry_for(&self, file: impl AsRef<Path>) -> Result<VerifiedEntry<'_>> {
         self.entry_for_place(&Place::from(file))
     }

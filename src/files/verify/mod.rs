@@ -29,8 +29,8 @@ impl TrustedKeys {
     /// Verifies a file against `FILE.qsig`, or a folder against its signed `FOLDER.manifest`, as
     /// `qtesla verify` does. Returns one valid signature for each signer.
     ///
-    /// A manifest or checksum list stands for the files next to it: see [`PathVerifier::file`]. If those or a
-    /// folder do not match, the error has the [differences](crate::Error::differences).
+    /// For a manifest or checksum list, the files next to it are checked too: see [`PathVerifier::file`]. If listed
+    /// files do not match, the error has the [differences](crate::Error::differences).
     ///
     /// A file can change after it was verified, so keep it where others cannot write to it.
     pub fn verify_path(&self, path: impl AsRef<Path>, policy: &Policy) -> Result<Vec<Verified>> {
@@ -68,7 +68,8 @@ impl TrustedKeys {
     }
 
     /// Verifies the signed `manifest`, and then checks one downloaded `file` against
-    /// [its entry](VerifiedList::entry_for).
+    /// [the entry that its path ends with](VerifiedList::entry_for). For a file that was saved under another
+    /// path, use [`PathVerifier::manifest`] and [`VerifiedList::entry`].
     pub fn verify_download(
         &self,
         file: impl AsRef<Path>,

@@ -258,7 +258,7 @@ impl<'a> PathVerifier<'a> {
         );
         if !differences.is_empty() {
             differences.sort_by(|a, b| a.path.cmp(&b.path));
-            return Err(Error::of_differences(differences, list.place().path()));
+            return Err(Error::of_differences(differences, "the list"));
         }
         if present.iter().all(|entry| ListKind::at(entry.place().path()).is_some()) {
             return Ok(list.verdict(Subject::ListAlone));

@@ -99,7 +99,7 @@ fn print_as_text(path: &Path, record: &Record, tally: &mut Tally) {
         for key in &signer.keys {
             tally.print(format_args!(
                 "    key: {}",
-                key.label.unwrap_or(if key.algorithm.is_some() { "(no label)" } else { "(in the signature file)" })
+                key.label.unwrap_or(if key.algorithm.is_some() { "(no label)" } else { "(given by fingerprint)" })
             ));
             if let Some((algorithm, status)) = key.algorithm.as_ref().zip(key.status.as_ref()) {
                 tally.print(format_args!("      algorithm: {algorithm} ({status})"));

@@ -37,6 +37,9 @@ pub fn explained(options: &Verify, error: &Error, signed: &Place, kind: Option<L
             Some(_) => "get the public key from the publisher, and name it with public-key in the policy",
             None => "get the public key from the publisher, and add it with -p",
         }),
+        (Cause::Unpinned, _) => {
+            failure.with_hint("check your fingerprint with the publisher. The one that was found could be a forger's")
+        }
         (Cause::WrongName, _) => {
             failure.with_hint("if you renamed the file, give its signed name with --name, or use --any-name")
         }

@@ -25,8 +25,8 @@ pub(crate) fn for_each_entry(
     let mut text = lines::decoded(&mut limited);
     let (mut bytes, mut has_heading, mut count) = (Vec::new(), false, 0);
     // Made now, because there may be no memory for it when it is needed.
-let mut out_of_memory = Some(Error::from(io::Error::from(io::ErrorKind::OutOfMemory)));
-let mut read_lines = move || {
+    let mut out_of_memory = Some(Error::from(io::Error::from(io::ErrorKind::OutOfMemory)));
+    let mut read_lines = move || {
         for number in 1.. {
             if !lines::read_line(&mut text, &mut bytes)? {
                 break;
@@ -89,10 +89,10 @@ impl Entry {
             || malformed("is not a valid entry (PATH SIZE DIGEST, or PATH -> TARGET), and may be truncated");
         let bad_escape = || malformed("has a backslash that is not followed by x and two hexadecimal digits");
         let mut unescaped = |text| match escape::read(text) {
-Ok(bytes) => bytes.ok_or_else(bad_escape),
-Err(error) => Err(out_of_memory.take().unwrap_or_else(|| error.into())),
-};
-let (rest, last) = line.rsplit_once(' ').ok_or_else(not_an_entry)?;
+            Ok(bytes) => bytes.ok_or_else(bad_escape),
+            Err(error) => Err(out_of_memory.take().unwrap_or_else(|| error.into())),
+        };
+        let (rest, last) = line.rsplit_once(' ').ok_or_else(not_an_entry)?;
         let (path, middle) = rest.rsplit_once(' ').ok_or_else(not_an_entry)?;
         let content = match middle {
             "->" => Content::Link { target: unescaped(last)? },
