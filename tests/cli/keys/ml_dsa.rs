@@ -81,7 +81,7 @@ fn release_carries_both_signatures() {
     let verified = s.ok("qtesla verify --json -p k.pub -p m.pub --threshold 2 dist").json();
     let standard = verified[0]["signatures"].as_array().unwrap().iter().find(|it| it["status"] == "standard").unwrap();
     assert_eq!(standard["algorithm"], "ML-DSA-65+Ed25519");
-    s.ok("QTESLA_PASSPHRASE=x qtesla sign -k m.key a");
+    s.ok("QTESLA_PASSPHRASE=x qtesla sign -k m.key --replace a");
     for from_the_end in [1, 65, 3000] {
         s.edit_body("a.qsig", "bad.qsig", |body| *body.iter_mut().nth_back(from_the_end - 1).unwrap() ^= 1);
         s.refuses("qtesla verify -p m.pub -s bad.qsig a", 1, "does not match");

@@ -104,7 +104,7 @@ fn signature_under_another_algorithms_name_is_not_from_the_trusted_key() {
 #[test]
 fn both_halves_of_a_hybrid_must_verify() {
     let s = Sandbox::new();
-    s.ok("qtesla keygen --hybrid -o h; qtesla sign -k h.key a; qtesla verify -p h.pub a");
+    s.ok("qtesla keygen --hybrid -o h; qtesla sign -k h.key --replace a; qtesla verify -p h.pub a");
     for from_the_end in [1, 64, 65, 3000] {
         s.edit_body("a.qsig", "bad.qsig", |body| *body.iter_mut().nth_back(from_the_end - 1).unwrap() ^= 1);
         s.refuses("qtesla verify -p h.pub -s bad.qsig a", 1, "does not match");
