@@ -29,7 +29,7 @@ pub struct Global {
     )]
     backend: String,
 
-    /// Use at most N threads [default: one per core, and 1 for bench]
+    /// Use at most N threads [default: one per core, more to sign many files, and 1 for bench]
     #[arg(long, global = true, value_name = "N", hide_short_help = true)]
     threads: Option<NonZeroUsize>,
 }
@@ -65,6 +65,19 @@ pub struct Context {
     pub wants_every_backend: bool,
     pub threads: Option<NonZeroUsize>,
     pub passphrase_file: Option<PathBuf>,
+}
+
+impl Context {
+    /// For writing many small files. Each waits for the disk, and further threads keep the cores busy meanwhile.
+    pub fn engine_for_many_writes(&self) -> Engine {
+        const MOST_WAITING: usize = 16;
+        if self.threads.is_some() {
+            return self.wide_engine.clone();
+        }
+        let cores = self.wide_engine.threads();
+        let threads = NonZeroUsize::new(cores + (3 * cores).min(MOST_WAITING)).unwrap_or(NonZeroUsize::MIN);
+        self.engine.clone().with_threads(threads.min(most_at_once()))
+    }
 }
 
 impl Global {

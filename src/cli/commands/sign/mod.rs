@@ -19,7 +19,7 @@ use crate::files::hashing::Progress;
 use crate::files::hashing::schedule::{Sharing, for_each_file};
 use crate::files::sign::required::Required;
 use crate::files::{Claims, FileSigner, PathSigner, TrustedKeys};
-use crate::{MessageStream, Randomness};
+use crate::{Engine, MessageStream, Randomness};
 pub use options::Sign;
 use report::Report;
 
@@ -65,7 +65,7 @@ impl Sign {
         };
         let record = |operand: &&Operand, signed| report.file(&operand.place, &key, signed);
         let sign_each = || for_each_file(operands, self.sharing(), sign, record);
-        progress::of_files(&progress, || paths::total_size(operands), || context.wide_engine.run(sign_each));
+        progress::of_files(&progress, || paths::total_size(operands), || self.engine(operands, context).run(sign_each));
         if report.has_signed_folder && !self.quiet {
             self.selection.warn_of_unused_patterns(report.has_kept_manifest);
         }
@@ -79,6 +79,12 @@ impl Sign {
             None if self.replace => signer.replacing(),
             None => signer,
         }
+    }
+
+    fn engine(&self, operands: &[Operand], context: &Context) -> Engine {
+        const MANY: usize = 64;
+        let writes_many = operands.len() >= MANY && self.sharing() == Sharing::BySize;
+        if writes_many { context.engine_for_many_writes() } else { context.wide_engine.clone() }
     }
 
     fn sharing(&self) -> Sharing {
