@@ -267,7 +267,7 @@ fn terminal_is_told_what_was_written_and_a_script_is_not() {
     let listed =
         format!("dist.manifest (5 entries, 23.35 KiB, SHA-256 {})", &s.ok("sha256sum dist.manifest").stdout[..64]);
     for (command, told) in [
-        ("keygen -o new", "It does not belong in Git.\r\n"),
+        ("keygen -o new", "Keep it out of Git.\r\n"),
         ("sign -k k.key a", "Wrote a.qsig\r\n"),
         ("sign -k k.key a b", "Wrote 2 signatures (first: a.qsig)\r\n"),
         ("sign -k k.key dist", &format!("Wrote {listed} and dist.manifest.qsig\r\n")),

@@ -33,8 +33,7 @@ use crate::keys::loosely;
 #[command(after_help = "\
 Examples:
   qtesla bench
-  qtesla bench -a qTESLA,ML-DSA --operation keygen,sign,verify --markdown
-  qtesla bench -a p-III,ML-DSA-65,Ed25519 --plot speed.svg
+  qtesla bench -a qTESLA,ML-DSA --operation keygen,sign,verify --markdown --plot speed.svg
   qtesla bench -a NewHope --kernels --backend all --clock core --markdown
   qtesla bench --backend all --json > before.json
   qtesla bench --backend all --baseline before.json")]
@@ -57,18 +56,23 @@ pub struct Bench {
     #[arg(long)]
     pub kernels: bool,
 
-    /// Count cycles of the fixed-rate counter, or of the core as papers do [default: counter]
+    /// Whose cycles to count: counter (the default), or core as papers do
     ///
     /// The counter ticks at a fixed rate, but the core usually runs faster. Papers turn off Turbo
     /// Boost, so their cycles are the core's. The core's clock is measured in every round.
     #[arg(long, value_enum, ignore_case = true, default_value = "counter", hide_default_value = true)]
+    #[arg(hide_possible_values = true)]
     pub clock: Clock,
 
-    /// Time each operation N times [default: as many as fit in 0.2 s, and more for signing]
+    /// Time each operation N times
+    ///
+    /// By default it is as many as fit in 0.2 s, and more for signing.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     pub iterations: Option<u32>,
 
-    /// Use the keys and messages of an earlier run [default: the baseline's seed, or a random one]
+    /// Use the keys and messages of an earlier run
+    ///
+    /// The default is the baseline's seed, or else a random one.
     #[arg(long, value_name = "N")]
     pub seed: Option<u32>,
 
@@ -105,7 +109,7 @@ pub struct Bench {
     pub plot: Option<PathBuf>,
 
     /// Write every single timing to this CSV file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     pub samples: Option<PathBuf>,
 }
 
