@@ -96,8 +96,12 @@ fn raw_signature_overwrites_other_content_only_in_a_sig_file() {
 }
 
 #[test]
-fn replace_never_overwrites_a_key_or_an_input() {
+fn replace_overwrites_junk_under_a_signatures_name_but_never_a_key_or_an_input() {
     let s = Sandbox::with_folder();
+    s.ok("echo junk | tee notes > a.qsig; qtesla sign -k k.key --replace a; rm b.qsig; qtesla export --format der -o b.qsig k.key");
+    for output in ["b", "-o notes a"] {
+        s.refuses(&format!("qtesla sign -k k.key --replace {output}"), 3, "would be lost");
+    }
     for output in
         ["-o k.key a", "-o k.pub a", "-o a a", "--raw -o k.key a", "--manifest k.key dist", "-o dist/app.tgz dist"]
     {

@@ -80,8 +80,25 @@ fn missing_key_is_status_3_if_it_is_needed_even_if_another_file_has_it() {
     s.refuses("qtesla verify --policy p.toml b", 3, "public-key");
 
     s.ok(&format!("qtesla sign -k bob.key b; {} b; qtesla verify -p k.pub b", pinned("k bob")));
+    assert_eq!(s.run(&format!("{} --json a b", pinned("k"))).codes(), ["a:null", "b:missing"]);
     s.refuses(&format!("{} --threshold 2 b", pinned("k bob")), 3, "does not carry");
     s.refuses(&format!("{} --threshold 2 --revoked k.id b", pinned("k bob")), 1, "is revoked");
+
+    // The signature that could not be checked might have passed, whichever comes first in the file.
+    for (keyless, other) in [("k", "bob"), ("bob", "k")] {
+        s.ok(&format!(
+            "qtesla sign -k {keyless}.key --replace --no-key --comment v1 a; qtesla sign -k {other}.key --append a"
+        ));
+        s.refuses(&format!("{} --comment v1 a", pinned("k bob")), 3, "does not carry");
+    }
+}
+
+#[test]
+fn damaged_key_matters_only_to_those_who_need_it_or_would_rewrite_it() {
+    let s = with_fingerprints();
+    s.ok("sed -i '/BEGIN QTESLA SIGNER KEY/a ?' a.qsig; qtesla verify -p k.pub a");
+    assert_eq!(s.refuses(&format!("{} --json a", pinned("k")), 3, "line").codes(), ["a:malformed"]);
+    s.refuses("qtesla sign -k bob.key a", 3, "--replace");
 }
 
 #[test]

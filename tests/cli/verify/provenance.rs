@@ -55,3 +55,26 @@ fn key_is_found_inside_a_folder_whose_absolute_path_is_too_long() {
     s.run(&format!("{descend}; qtesla verify -p dist/k.pub dist")).exits(2).says("proves nothing");
     s.ok(&format!("{descend}; qtesla verify -p $top/k.pub dist"));
 }
+
+#[test]
+fn key_is_found_inside_a_folder_below_one_that_cannot_be_searched() {
+    let s = Sandbox::with_folder();
+    s.ok(
+        "mkdir -p locked/work; cp k.pub dist; qtesla sign -k k.key dist; cp -R dist* k.pub $(which qtesla) locked/work",
+    );
+    let tool = if rustix::process::geteuid().is_root() { "setpriv --reuid 1234 ./qtesla" } else { "./qtesla" };
+    let verify = |key: &str| {
+        s.run(&format!(
+            "top=$PWD; trap 'chmod 755 $top/locked' EXIT; cd locked/work; chmod 0 ..; {tool} verify -p {key} dist"
+        ))
+    };
+    verify("k.pub").exits(0);
+    verify("dist/k.pub").exits(2).says("proves nothing");
+}
+
+#[test]
+fn key_from_a_pipe_or_with_another_name_outside_the_folder_is_trusted() {
+    let s = Sandbox::with_folder();
+    s.ok("cat k.pub | qtesla verify -p - dist; qtesla verify -p <(cat k.pub) dist; ln k.pub twin; qtesla verify -p twin dist");
+    s.ok("mkdir keys; cp k.pub keys; ln -s keys alias; qtesla verify -p alias/k.pub dist");
+}

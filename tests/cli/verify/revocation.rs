@@ -40,6 +40,8 @@ fn trusted_key_in_a_reason_is_ambiguous_unless_it_is_the_replacement() {
     let (key, other) = (s.fingerprint("k.pub"), "0".repeat(64));
     for reason in [
         format!("and {key}"),
+        format!("stolen by {key}"),
+        format!("replaced with {key}"),
         format!("stolen,{}", key.to_uppercase()),
         format!("replaced by {other} and {key}"),
         format!("stolen (see 0x{key})"),
@@ -63,6 +65,18 @@ fn trusted_key_in_a_reason_is_ambiguous_unless_it_is_the_replacement() {
         s.ok(VERIFY).says_nothing();
     }
     s.ok("qtesla verify -p k.pub --revoked revoked a").says_once("is not revoked");
+}
+
+#[test]
+fn ambiguous_list_is_refused_even_if_that_key_has_not_signed() {
+    let s = Sandbox::with_colleagues();
+    let [one, two] = ["1", "2"].map(|digit| digit.repeat(64));
+    for (second, cause) in [(format!("and {}", s.fingerprint("bob.pub")), "ambiguous"), (two, "two fingerprints")] {
+        s.write("revoked", format!("{one} {second}"));
+        s.refuses(&format!("{VERIFY} -p bob.pub"), 3, cause);
+    }
+    s.write("revoked", format!("{} stolen with {one}", s.fingerprint("bob.pub")));
+    s.ok(&format!("{VERIFY} -p bob.pub"));
 }
 
 #[test]
