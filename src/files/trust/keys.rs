@@ -124,6 +124,8 @@ impl TrustedKeys {
         fingerprints: Vec<Fingerprint>,
         mut prepared: Option<PreparedVerifyingKey>,
     ) {
+        // Growing the table would hash each whole key again.
+        self.by_lattice.reserve(keys.len());
         for ((key, label), fingerprint) in keys.into_iter().zip(fingerprints) {
             if self.with_fingerprint(fingerprint).is_some_and(|trusted| !trusted.is_pinned()) {
                 continue;
