@@ -15,6 +15,25 @@ impl FileId {
     pub(crate) fn of(path: &Path) -> Option<Self> {
         Self::try_of(path).ok()
     }
+
+    /// Those of `folder` and of each folder above it. It climbs with `..`, which also works where the absolute
+    /// path is too long, or cannot be searched.
+    pub(crate) fn upward_from(folder: &Path) -> impl Iterator<Item = io::Result<Self>> {
+        // Windows resolves `..` before it follows links.
+        let resolved = cfg!(windows).then(|| folder.canonicalize().ok()).flatten();
+        let (mut next, mut last) = (Some(resolved.unwrap_or(folder.into())), None);
+        std::iter::from_fn(move || {
+            let folder = next.take()?;
+            match Self::try_of(&folder) {
+                Ok(id) if last.as_ref() == Some(&id) => None,
+                Ok(id) => {
+                    (next, last) = (Some(folder.join("..")), Some(id.clone()));
+                    Some(Ok(id))
+                }
+                Err(error) => Some(Err(error)),
+            }
+        })
+    }
 }
 
 #[cfg(unix)]

@@ -2,14 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use super::FileId;
+
 /// The folder that `path` is in.
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// One spelling for each name in a folder. Unlike in `canonicalize`, a link stays itself.
-pub(crate) fn entry_of(path: &Path) -> Option<PathBuf> {
-    Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?))
+/// Whether two paths end in the same name in the same folder, however they are spelled. A link stays itself.
+pub(crate) fn is_same_entry(a: &Path, b: &Path) -> bool {
+    let is_same_folder = || FileId::of(folder_of(a)).is_some_and(|id| Some(id) == FileId::of(folder_of(b)));
+    a.file_name().is_some() && a.file_name() == b.file_name() && is_same_folder()
+}
+
+/// Whether two paths lead to one entry. Another hard link is another entry.
+pub(crate) fn lead_to_same_entry(a: &Path, b: &Path) -> bool {
+    is_same_entry(&behind_links(a), &behind_links(b))
 }
 
 /// The regular file that `path` leads to, if it is a link.

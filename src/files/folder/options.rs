@@ -7,7 +7,7 @@ use std::{fmt, io};
 use super::screening::{Findings, Screening};
 use crate::encoding::text::Shown;
 use crate::error::InFile;
-use crate::files::disk::{Companion, Place, paths};
+use crate::files::disk::{Companion, FileId, Place, paths};
 use crate::files::hashing::Progress;
 use crate::files::warning::{Occurrences, Warnings};
 use crate::{Error, Result};
@@ -124,8 +124,8 @@ impl<'a> Folder<'a> {
     /// Whether a file at `path` would be inside the folder, after symlinks to its parent folders are
     /// resolved.
     pub(crate) fn contains(&self, path: &Path) -> bool {
-        let (entry, root) = (paths::entry_of(path), self.root.canonicalize());
-        entry.as_deref().and_then(Path::parent).zip(root.ok()).is_some_and(|(parent, root)| parent.starts_with(root))
+        let root = FileId::of(&self.root);
+        FileId::upward_from(paths::folder_of(path)).flatten().any(|above| Some(above) == root)
     }
 
     /// Fails with the cause if there is no folder at its path.

@@ -30,8 +30,8 @@ pub(super) fn check_output_is_not_listed(folder: &Folder, manifest: &Manifest, o
     if !can_be_reached || output.is_stream() {
         return Ok(());
     }
-    let (Ok(real), Ok(found)) = (output.path().canonicalize(), output.path().metadata()) else { return Ok(()) };
-    match files_of_size(folder, manifest, found.len()).find(|path| path.canonicalize().is_ok_and(|it| it == real)) {
+    let Ok(found) = output.path().metadata() else { return Ok(()) };
+    match files_of_size(folder, manifest, found.len()).find(|path| paths::lead_to_same_entry(path, output.path())) {
         Some(path) => {
             let cause = format!(
                 "this is the same file as \"{}\", which is about to be rewritten, so the folder could never verify",

@@ -175,7 +175,7 @@ impl<'a> Destination<'a> {
     /// Fails if a file under one of the `old` names relies on this very signature file.
     fn check_no_file_relies_on(&self, old: &SignatureFile) -> Result<()> {
         for other in self.other_names(old).iter().map(|name| self.path().with_file_name(paths::from_bytes(name))) {
-            let leads_here = |its: Place| its.path().canonicalize().ok() == self.path().canonicalize().ok();
+            let leads_here = |its: Place| paths::lead_to_same_entry(its.path(), self.path());
             if self.kind.of(&other).is_some_and(leads_here) && self.is_another_file(&other) {
                 let problem = format!("this is the signature of \"{}\", which would be lost", Shown(&*other));
                 return Err(self.output.refusal(problem));
@@ -190,8 +190,7 @@ impl<'a> Destination<'a> {
     }
 
     fn is_signed_file(&self, path: &Path) -> bool {
-        path == self.signed.path()
-            || paths::entry_of(path).is_some_and(|it| Some(it) == paths::entry_of(self.signed.path()))
+        path == self.signed.path() || paths::is_same_entry(path, self.signed.path())
     }
 
     /// The names that `signatures` claim, but for ours.

@@ -31,7 +31,7 @@ impl<'a> ManifestFile<'a> {
     /// signature or another folder beside it, or the signature that ours is a link to.
     pub(super) fn at(place: &'a Place, folder: Option<&'a Path>, signature_is_anothers: bool) -> Self {
         let is_relied_on = |target: &Path| {
-            let is_ours = |owner: &Path| folder.is_some_and(|ours| paths::entry_of(ours) == paths::entry_of(owner));
+            let is_ours = |owner: &Path| folder.is_some_and(|ours| paths::is_same_entry(ours, owner));
             let has_owner = Companion::Manifest.owner(target).is_some_and(|owner| owner.is_dir() && !is_ours(&owner));
             signature_is_anothers || has_owner || is_signed(target)
         };

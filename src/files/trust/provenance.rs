@@ -90,24 +90,19 @@ impl Whereabouts {
         Ok(())
     }
 
-    /// Climbs with `..`, which also works where the absolute path is too long, or cannot be searched.
     fn add_folder(&mut self, folder: &Path, file: usize) -> io::Result<()> {
-        // Windows resolves `..` before it follows links.
-        let mut folder = if cfg!(windows) { folder.canonicalize()? } else { folder.into() };
-        loop {
-            let id = match FileId::try_of(&folder) {
-                Err(error) if error.kind() == ErrorKind::PermissionDenied => break,
-                id => id?,
-            };
-            if self.folders.contains_key(&id) {
-                return Ok(());
+        for id in FileId::upward_from(folder) {
+            match id {
+                Ok(id) if self.folders.contains_key(&id) => break,
+                Ok(id) => _ = self.folders.insert(id, file),
+                // Only the working folder can have led below one that cannot be searched.
+                Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+                    for id in std::env::current_dir()?.ancestors().filter_map(FileId::of) {
+                        self.folders.entry(id).or_insert(file);
+                    }
+                }
+                Err(error) => return Err(error),
             }
-            self.folders.insert(id, file);
-            folder.push("..");
-        }
-        // Only the working folder can have led below one that cannot be searched.
-        for id in std::env::current_dir()?.ancestors().filter_map(FileId::of) {
-            self.folders.entry(id).or_insert(file);
         }
         Ok(())
     }
