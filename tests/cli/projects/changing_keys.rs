@@ -62,6 +62,7 @@ impl Project {
 const PASSES: &str = "null";
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn after_each_change_of_keys_the_right_releases_verify() {
     let project = Project::new();
     let s = &project.0;

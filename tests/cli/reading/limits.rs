@@ -76,7 +76,7 @@ fn time_ends_with_the_year_9999() {
 #[ignore = "needs a gibibyte; .ci/run runs it"]
 fn argon2_may_cost_1_gib_16_passes_and_16_lanes() {
     let s = Sandbox::new();
-    s.ok("QTESLA_PASSPHRASE=x qtesla keygen --encrypt -o e");
+    s.ok("QTESLA_PASSPHRASE=x qtesla keygen -a p-III --encrypt -o e");
     // A changed cost changes the key, so "wrong passphrase" shows that the cost was paid.
     for (costs, mebibytes, cause) in [
         ([1u32 << 20, 1, 1], 1100, "wrong passphrase"),

@@ -46,6 +46,7 @@ fn others_signatures(s: &Sandbox, file: &str, own: Option<&[u8]>) -> Vec<Vec<u8>
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn no_command_removes_the_signature_of_another_key_and_a_refusal_changes_no_byte() {
     let s = Sandbox::empty();
     let made =

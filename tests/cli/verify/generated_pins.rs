@@ -72,6 +72,7 @@ fn verdict(s: &Sandbox, case: &Case, by_fingerprint: bool) -> (Option<i32>, Stri
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn fingerprints_give_the_verdict_of_their_keys_and_a_key_that_is_not_pinned_changes_none() {
     let (s, passes) = (Sandbox::empty(), Cell::new(0));
     s.ok(SETTING);
