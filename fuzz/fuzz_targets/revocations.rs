@@ -17,6 +17,8 @@ static SIGNED: LazyLock<(VerifyingKey, String, SignatureFile)> = LazyLock::new(|
 enum Effect {
     Refused,
     Revoked,
+    /// The list is an error, and the key does not count.
+    Ambiguous,
     Warned,
     Nothing,
 }
@@ -26,6 +28,7 @@ fn effect_of(list: &[u8]) -> Effect {
     trusted.add(key.clone());
     match (trusted.revoke(list), trusted.check_signers(signature)) {
         (Err(_), Ok(())) => Effect::Refused,
+        (Err(_), Err(error)) if error.code() == Code::Malformed => Effect::Ambiguous,
         (Ok(()), Err(error)) if error.code() == Code::Revoked => Effect::Revoked,
         (Ok(()), Ok(())) if trusted.warnings().iter().next().is_none() => Effect::Nothing,
         (Ok(()), Ok(())) => Effect::Warned,
@@ -41,9 +44,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(effect_of(format!("{list}\n{fingerprint}").as_bytes()), Effect::Revoked);
     assert_eq!(effect_of(format!("{fingerprint}\n{list}").as_bytes()), Effect::Revoked);
 
-    // As `cat` joins two lists. Only a line of nothing but # comments the fingerprint out.
+    // As `cat` joins two lists. Only a line of nothing but # comments the fingerprint out, and only
+    // "replaced by" makes it a successor.
     let last_line = list.rsplit(['\n', '\r', '\u{feff}']).next().unwrap().trim();
-    if last_line.is_empty() || !last_line.trim_start_matches('#').is_empty() {
+    let may_name_a_successor = last_line.to_ascii_lowercase().contains("replaced");
+    if !may_name_a_successor && (last_line.is_empty() || !last_line.trim_start_matches('#').is_empty()) {
         assert_ne!(effect_of(format!("{list}{fingerprint}\n").as_bytes()), Effect::Nothing);
     }
 });
