@@ -78,7 +78,8 @@ proptest! {
     #[ignore = "slow; .ci/run runs it"]
     fn no_other_body_verifies(key in keys(), claims in claims(), places in vec(any::<Index>(), 8), change in 1..=255u8) {
         let text = signed(&key, &claims);
-        let body = STANDARD.decode(text.lines().filter(|line| !line.starts_with('-')).collect::<String>())?;
+        let first_block = text.lines().skip(1).take_while(|line| !line.starts_with('-'));
+        let body = STANDARD.decode(first_block.collect::<String>())?;
         let armor = |body: &[u8]| format!("-----BEGIN QTESLA SIGNATURE-----{}-----END QTESLA SIGNATURE-----", STANDARD.encode(body));
         prop_assert!(verifies(&key, &armor(&body)));
         // Half of the places are in the header, which is short.

@@ -234,3 +234,15 @@ fn pattern_that_starts_with_the_folders_own_path_and_matches_nothing_is_wrong_us
     }
     s.ok("mkdir dist/dist; touch dist/dist/arm64; qtesla manifest --exclude dist/arm64 dist | cmp - dist.manifest");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs strace; .ci/run runs it"]
+fn entry_that_cannot_be_looked_for_is_neither_missing_nor_removed() {
+    let s = Sandbox::with_folder();
+    s.ok("rm dist/arm64/app");
+    let failing_disk = "strace -f -o /dev/null -P app -e inject=%%stat:error=EIO";
+    s.refuses(&format!("{failing_disk} qtesla verify -p k.pub --ignore-missing dist"), 3, "dist/arm64/app")
+        .says("(os error 5)")
+        .never_shows("removed");
+}
