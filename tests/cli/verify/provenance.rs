@@ -78,3 +78,13 @@ fn key_from_a_pipe_or_with_another_name_outside_the_folder_is_trusted() {
     s.ok("cat k.pub | qtesla verify -p - dist; qtesla verify -p <(cat k.pub) dist; ln k.pub twin; qtesla verify -p twin dist");
     s.ok("mkdir keys; cp k.pub keys; ln -s keys alias; qtesla verify -p alias/k.pub dist");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs strace; .ci/run runs it"]
+fn key_whose_folder_cannot_be_told_does_not_pass_as_outside() {
+    let s = Sandbox::with_folder();
+    s.ok("mkdir keys; cp k.pub keys");
+    let failing_disk = "strace -f -o /dev/null -P keys/.. -e inject=%%stat:error=EIO";
+    s.refuses(&format!("{failing_disk} qtesla verify -p keys/k.pub dist"), 3, "cannot tell which folder");
+}
