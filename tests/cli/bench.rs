@@ -89,6 +89,7 @@ fn table_keeps_its_first_columns_and_csv_has_the_names_of_json() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn baseline_of_the_first_release_gives_averages_for_signing_and_medians_otherwise() {
     let s = Sandbox::empty();
     let row = |operation, backend| {
@@ -201,6 +202,7 @@ fn rows_of_ml_dsa_have_their_caveat_unless_the_build_inlines_its_vector_code() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn each_run_draws_a_seed_that_repeats_it_and_a_baseline_lends_its_own() {
     let s = Sandbox::empty();
     let run = |options: &str| {

@@ -69,6 +69,7 @@ fn pages_on_folders_and_vaults_run() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn page_on_key_exchange_runs() {
     assert!(run_pages(&Sandbox::empty(), &["docs/key-exchange.md"]).contains("answer.bin: OK"));
 }

@@ -18,6 +18,7 @@ fn folder_verifies_however_its_path_is_spelled() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn each_changed_removed_or_added_entry_is_named_with_its_cause() {
     for (change, entry, cause) in [
         ("echo ARM > arm64/app", "arm64/app", "does not match the signed checksum"),

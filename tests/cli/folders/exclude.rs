@@ -21,6 +21,7 @@ fn excluded_entries_are_not_listed_and_their_folders_not_entered() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn listed_entry_is_checked_whatever_is_excluded() {
     for change in [
         "echo >> amd64/app",

@@ -72,6 +72,7 @@ fn key_unlocks_on_any_number_of_threads_and_where_none_can_be_started() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn passphrase_that_is_at_hand_encrypts_a_new_key() {
     let s = Sandbox::new();
     let is_encrypted = |command: &str| {

@@ -3,6 +3,7 @@
 use crate::sandbox::Sandbox;
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn pipe_in_the_place_of_a_signature_or_manifest_is_refused_at_once() {
     for (pipe, commands) in [
         ("dist.manifest", &["verify -p k.pub dist", "sign -k k.key dist", "sign -k k.key --append dist"][..]),

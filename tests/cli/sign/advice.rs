@@ -4,6 +4,7 @@ use crate::sandbox::Sandbox;
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "slow; .ci/run runs it"]
 fn folder_that_will_not_verify_elsewhere_gets_advice() {
     for (make, advice) in [
         ("mkdir .git; touch .git/{HEAD,config} arm64/.DS_Store", "dist/.git (and 1 more)"),

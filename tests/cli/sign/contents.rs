@@ -9,6 +9,7 @@ const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/v1\n\
 const LISTING: [&str; 2] = ["qtesla sign -q -k k.key", "qtesla manifest -q"];
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn link_that_leads_out_of_a_folder_is_refused() {
     for links in [
         "ln -s ../../a arm64/out",
@@ -31,6 +32,7 @@ fn link_that_leads_out_of_a_folder_is_refused() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn secret_key_among_what_is_signed_is_refused() {
     let s = Sandbox::with_folder();
     s.ok("qtesla keygen -o other; cp k.pub $ROOT/docs/formats.md dist; qtesla sign -k k.key dist").says_nothing();

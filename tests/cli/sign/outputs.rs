@@ -3,6 +3,7 @@
 use crate::sandbox::Sandbox;
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn signing_a_link_leaves_the_signature_of_its_target_alone() {
     for sign in ["a latest", "latest a", "latest", "--append latest", "-o latest.qsig latest"] {
         for link in ["ln -s", "ln"] {

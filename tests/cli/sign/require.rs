@@ -13,6 +13,7 @@ fn signature_is_added_to_a_valid_one_and_takes_its_comment() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn nothing_is_written_without_a_valid_signature_of_the_same_content_and_name() {
     for (change, options, status, code) in [
         ("echo >> a", "a", 1, "a:changed"),

@@ -41,6 +41,7 @@ fn changed_or_renamed_list_fails_with_each_file_that_was_named() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn list_reads_the_same_however_it_was_saved() {
     let s = with_list("echo zip > 'a (1).zip'");
     let scripts = [

@@ -82,6 +82,7 @@ fn run_cases<S: Strategy>(cases: u32, strategy: S, check: impl Fn(&Sandbox, S::V
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn further_demand_never_turns_a_failure_into_a_pass() {
     let passes = std::cell::Cell::new(0);
     let lines = (select(&WAYS), prop::collection::vec(argument(), 1..3), 0..2usize, select(&DEMANDS));
@@ -100,6 +101,7 @@ fn further_demand_never_turns_a_failure_into_a_pass() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn further_argument_never_makes_a_failing_file_pass() {
     run_cases(300, (select(&WAYS), argument(), argument(), any::<bool>()), |s, (way, file, further, is_first)| {
         if vouches_for(&file, &further, way) || verify(s, &format!("{way} {file}")).passed {

@@ -147,6 +147,7 @@ fn policy_names_signers_by_fingerprint_beside_key_files() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn signature_file_that_is_full_of_other_keys_costs_little_or_is_refused() {
     let s = with_fingerprints();
     s.ok("sed s/PUBLIC/SIGNER/ bob.pub > key; for _ in {1..60}; do cat key; done >> a.qsig");

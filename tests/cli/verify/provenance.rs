@@ -3,6 +3,7 @@
 use crate::sandbox::Sandbox;
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn key_from_inside_the_folder_is_wrong_usage_unless_it_is_pinned_from_outside() {
     let s = Sandbox::with_folder();
     let pin = s.fingerprint("k.pub");

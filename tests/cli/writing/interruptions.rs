@@ -125,6 +125,7 @@ fn signal_between_the_two_renames_waits_for_the_second() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn signal_ends_a_write_to_a_full_pipe_and_leaves_the_old_files() {
     for command in ["sign -k k.key -o - dist", "sign -k k.key -o pipe dist", "sign -k k.key -o - a"] {
         let s = Sandbox::with_folder();
