@@ -8,6 +8,9 @@ use super::Secrecy;
 use super::armor::Document;
 use super::base64::{Decoder, digit_mask, within};
 
+/// The shortest secret has 32 bytes, which take this many digits of base64.
+pub(crate) const SHORTEST_SECRET: usize = 43;
+
 /// The encoding that some bytes appear to be in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {

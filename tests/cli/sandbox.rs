@@ -84,6 +84,13 @@ impl Sandbox {
         self.run(script).exits(0)
     }
 
+    /// Runs the copy of the program in `locked/work`, as a user who cannot search `locked`.
+    pub fn run_below_locked_folder(&self, arguments: &str) -> Ran {
+        let as_user = if rustix::process::geteuid().is_root() { "setpriv --reuid 1234" } else { "" };
+        let enter = "top=$PWD; trap 'chmod 755 $top/locked' EXIT; cd locked/work; chmod 0 ..";
+        self.run(&format!("{enter}; {as_user} ./qtesla {arguments}"))
+    }
+
     /// Asserts that `script` fails with `status` and this text, and changes no file.
     #[track_caller]
     pub fn refuses(&self, script: &str, status: i32, cause: &str) -> Ran {

@@ -6,14 +6,12 @@ use std::path::Path;
 use clap::error::{ContextKind, ErrorKind};
 
 use crate::cli::failure::{Failure, Outcome};
-use crate::encoding::form::{Form, compact};
+use crate::encoding::form::{Form, SHORTEST_SECRET, compact};
 
 /// The place for a key's text.
 pub(super) const VARIABLE: &str = "QTESLA_SECRET_KEY";
 /// The version, and the first bytes of the length of the algorithm's name.
 pub(super) const BODY_START: &str = "AQAAA";
-/// The shortest secret has 32 bytes, which take this many digits of base64.
-const SHORTEST_SECRET: usize = 43;
 
 /// Refuses key text where a path belongs, which any message about that "path" would print.
 pub fn refuse_in_arguments(words: &[OsString]) -> Outcome {

@@ -8,11 +8,9 @@ use super::block::{only_block_of, read_secret};
 use super::inspect;
 use super::recognize::is_secret_key;
 use crate::encoding::armor::{Block, Document};
-
+use crate::encoding::form::SHORTEST_SECRET;
 use crate::{Error, Fingerprint, Kind, Result, SigningKey, VerifyingKey};
 
-/// The shortest secret has 32 bytes, which take this many digits of base64.
-const SHORTEST_SECRET: usize = 43;
 /// These hold no secret, and rewriting the key beside them keeps them.
 const PUBLIC_LABELS: [&str; 5] =
     ["QTESLA PUBLIC KEY", "QTESLA SIGNATURE", super::signer_key::LABEL, "PUBLIC KEY", "CERTIFICATE"];

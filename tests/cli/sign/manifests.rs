@@ -100,11 +100,7 @@ fn outputs_are_guarded_below_a_folder_that_cannot_be_searched() {
     let s = Sandbox::with_folder();
     s.ok("mkdir -p locked/work; cp -R k.key a* b* dist* $(which qtesla) locked/work; cd locked/work
           mkdir other; touch other/app; ln -s ../dist.manifest dist/link; chmod -R a+rwX .");
-    let tool = if rustix::process::geteuid().is_root() { "setpriv --reuid 1234 ./qtesla" } else { "./qtesla" };
-    let sign = |arguments: &str| {
-        let enter = "top=$PWD; trap 'chmod 755 $top/locked' EXIT; cd locked/work; chmod 0 ..";
-        s.run(&format!("{enter}; {tool} sign -k k.key {arguments}"))
-    };
+    let sign = |arguments: &str| s.run_below_locked_folder(&format!("sign -k k.key {arguments}"));
     sign("--replace -o a.qsig b").exits(3).says("the signature of \"a\"");
     sign("--follow-links dist").exits(3).says("could never verify");
     sign("--manifest other/M other").exits(0);

@@ -63,12 +63,7 @@ fn key_is_found_inside_a_folder_below_one_that_cannot_be_searched() {
     s.ok(
         "mkdir -p locked/work; cp k.pub dist; qtesla sign -k k.key dist; cp -R dist* k.pub $(which qtesla) locked/work",
     );
-    let tool = if rustix::process::geteuid().is_root() { "setpriv --reuid 1234 ./qtesla" } else { "./qtesla" };
-    let verify = |key: &str| {
-        s.run(&format!(
-            "top=$PWD; trap 'chmod 755 $top/locked' EXIT; cd locked/work; chmod 0 ..; {tool} verify -p {key} dist"
-        ))
-    };
+    let verify = |key: &str| s.run_below_locked_folder(&format!("verify -p {key} dist"));
     verify("k.pub").exits(0);
     verify("dist/k.pub").exits(2).says("proves nothing");
 }

@@ -49,7 +49,7 @@ pub fn of_operations(set: Set, inputs: Inputs, engines: &[Engine]) -> Vec<Candid
             }
             candidates
         }
-        // Its crate chooses its own code, so it stands in the place of the back end.
+        // Its crate chooses its own code, so that is shown instead of the back end.
         Set::Ed25519 => {
             let provider = set.facts().provider.unwrap_or_default();
             operations::of_ed25519(inputs).into_iter().map(|timed| Candidate::new(set, provider, timed)).collect()

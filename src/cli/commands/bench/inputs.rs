@@ -48,7 +48,7 @@ impl Inputs {
     }
 }
 
-/// In the place of randomness: one word, again and again.
+/// Instead of randomness: one word, again and again.
 pub struct Repeats(pub u32);
 
 impl TryRng for Repeats {
