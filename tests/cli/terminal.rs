@@ -158,8 +158,13 @@ fn wrong_passphrase_gets_two_more_tries() {
     }
 }
 
-const PARALLEL_JOBS: &str = "all: 1 2 3\n1 2:\n\tqtesla sign -q -k e.key -o $@ e.key.txt\n\
-                             3:\n\tqtesla sign -q -k e.key -o $@ e.key.txt 2> /dev/tty\n";
+/// No job asks before all have started, since one that make is just starting would miss a Ctrl-C.
+const PARALLEL_JOBS: &str = "\
+SIGN = touch $@.on; until test -e 1.on -a -e 2.on -a -e 3.on; do sleep 0.01; done; exec qtesla sign -q -k e.key -o $@
+all: 1 2 3
+1 2: ; $(SIGN) e.key.txt
+3: ; $(SIGN) e.key.txt 2> /dev/tty
+";
 
 fn with_parallel_jobs() -> Sandbox {
     let s = Sandbox::empty();
@@ -188,8 +193,8 @@ fn prompts_of_parallel_jobs_take_turns() {
 #[test]
 #[ignore = "needs make; .ci/run runs it"]
 fn ctrl_c_among_parallel_prompts_restores_the_echo() {
-    let s = with_parallel_jobs();
     for pause in [0, 5, 20, 100, 300] {
+        let s = with_parallel_jobs();
         let mut terminal = Terminal::run(&s, "trap : INT; was=$(stty -g); ! make -s -j3; test $(stty -g) = $was");
         terminal.wait_for_prompt("Passphrase");
         std::thread::sleep(Duration::from_millis(pause));
