@@ -6,7 +6,6 @@ use std::path::Path;
 
 use crate::encoding::text::Shown;
 use crate::error::Cause;
-
 use crate::{Code, Error};
 
 pub type Outcome<T = ()> = Result<T, Failure>;

@@ -84,7 +84,7 @@ impl KeyPairFiles {
         print::on_terminal(
             "The fingerprint identifies this key. Publish it, for example in your README. Users then run:",
         );
-        if SignerKey::of(key, key.fingerprint()).is_some() {
+        if SignerKey::can_carry(key) {
             print::on_terminal(format_args!("  qtesla verify --fingerprint {} FILE", key.fingerprint()));
         } else {
             print::on_terminal(format_args!("  qtesla verify -p {public} --fingerprint {} FILE", key.fingerprint()));

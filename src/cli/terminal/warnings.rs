@@ -1,10 +1,9 @@
 //! Printing warnings, each with a hint about the option that helps.
 
+use super::print;
 use crate::files::Warnings;
 use crate::files::warning::Concern;
 use crate::{Algorithm, Status};
-
-use super::print;
 
 pub fn show(warnings: &Warnings, quiet: bool) {
     for warning in warnings.iter().filter(|_| !quiet) {

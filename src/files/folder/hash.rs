@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use walkdir::cursor::Dir;
 
@@ -13,10 +13,8 @@ use super::screening::{Findings, Unfit};
 use super::walk::{Found, State};
 use crate::core::xof::kt256::{self, LEAF_BYTES};
 use crate::files::disk::FileStamp;
-
 use crate::files::hashing::{FileDigest, fill_at_least, schedule};
 use crate::files::lists::manifest::Content;
-
 use crate::{Engine, Result};
 
 pub(super) struct Hasher<'a> {
@@ -106,17 +104,13 @@ impl<'a> Hasher<'a> {
 
     fn file(&self, path: &OsStr, file: &File, stamp: FileStamp) -> Result<State> {
         let stamp = stamp.with_attributes_of(file);
-        let start = OnceLock::new();
         let digest = FileDigest::of_regular(file, &stamp, &|offset, piece| {
-            if offset == 0 && matches!(self.folder.purpose, Purpose::Signing(_)) {
-                start.get_or_init(|| piece.to_vec());
+            if let (0, Purpose::Signing(screening)) = (offset, &self.folder.purpose) {
+                self.note(path, screening.of_file(piece, Some((file, stamp.size())))?);
             }
             self.advance(0, piece.len() as u64);
             Ok(())
         })?;
-        if let (Purpose::Signing(screening), Some(start)) = (&self.folder.purpose, start.get()) {
-            self.note(path, screening.of_file(start, Some((file, stamp.size())))?);
-        }
         self.advance(1, 0);
         Ok(State::Known(Content::File { size: stamp.size(), digest }))
     }

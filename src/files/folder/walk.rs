@@ -11,7 +11,6 @@ use super::opener;
 use super::options::{Folder, Remarks};
 use crate::files::disk::{FileId, Share, is_temporary, is_temporary_of, paths};
 use crate::files::lists::manifest::{Budget, Content, Manifest};
-
 use crate::{Error, Result};
 
 /// The most folders between the top one and an entry. Each keeps a folder open.

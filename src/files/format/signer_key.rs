@@ -22,10 +22,13 @@ pub(crate) struct SignerKey {
 }
 
 impl SignerKey {
-    /// `None` for TESLA, whose keys have megabytes.
+    /// TESLA's keys stay behind, since they have megabytes.
+    pub(crate) fn can_carry(key: &VerifyingKey) -> bool {
+        key.as_bytes().len() < 1 << 20
+    }
+
     pub(crate) fn of(key: &VerifyingKey, fingerprint: Fingerprint) -> Option<Self> {
-        let body = (key.as_bytes().len() < 1 << 20).then(|| key.body())?;
-        Some(Self { fingerprint: fingerprint.into(), ..Self::from_body(body) })
+        Self::can_carry(key).then(|| Self { fingerprint: fingerprint.into(), ..Self::from_body(key.body()) })
     }
 
     pub(super) fn from_body(body: Vec<u8>) -> Self {

@@ -21,7 +21,6 @@ const MOST_CANDIDATES: usize = 100;
 
 /// A [`Manifest`] or a [`ChecksumList`] in which you can look up files. Unlike
 /// [`VerifiedList`](crate::files::VerifiedList), this has not been checked against a signature.
-
 #[derive(Debug)]
 pub(crate) struct Listing {
     list: List,

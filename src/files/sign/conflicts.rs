@@ -7,7 +7,6 @@ use super::manifest::is_filled;
 use crate::files::disk::{Place, paths};
 use crate::files::folder::Folder;
 use crate::files::lists::manifest::{Content, Manifest};
-
 use crate::{Error, Result};
 
 /// Fails if standard output is one of the listed files. The shell made that file before we started.

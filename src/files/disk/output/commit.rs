@@ -8,7 +8,6 @@ use super::slot::{Intent, Slot};
 use super::step::{Outcome, Step};
 use super::{Body, Output, Writer, support};
 use crate::error::Cause;
-
 use crate::{Error, Result};
 
 /// A transaction starts again if another process made one of its files first, if it had to give up a lock

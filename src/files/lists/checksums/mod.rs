@@ -26,7 +26,6 @@ pub const MAX_LIST_BYTES: usize = Limit::CHECKSUM_LIST.bytes();
 ///
 /// Parsing does not check a signature. [`PathVerifier::checksums`](crate::files::PathVerifier::checksums)
 /// does both.
-
 #[derive(Clone)]
 pub(crate) struct ChecksumList {
     entries: Vec<ChecksumEntry>,

@@ -11,7 +11,6 @@ use crate::error::{Cause, InFile};
 use crate::{Error, Result};
 
 /// Merges manifests. The result is the manifest that their folders would have if they were copied into one.
-
 #[derive(Debug, Default)]
 pub(crate) struct Merger {
     labels: Vec<PathBuf>,

@@ -20,7 +20,6 @@ use crate::files::hashing::FileDigest;
 use crate::{Error, Result};
 
 /// The list of files and symlinks in a [`Folder`](crate::files::Folder), with their sizes and digests.
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Manifest {
     /// In the order of their paths' bytes.

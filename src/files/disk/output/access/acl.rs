@@ -55,6 +55,10 @@ mod linux {
     }
 
     fn read(get: impl Fn(&mut [u8]) -> Result<usize, Errno>) -> io::Result<Option<Vec<u8>>> {
+        // Most files have none, and asking for that needs no room, here or in the kernel.
+        if present(get(&mut []))?.is_none() {
+            return Ok(None);
+        }
         let mut bytes = vec![0; MOST_BYTES];
         Ok(present(get(&mut bytes))?.map(|size| bytes[..size].into()))
     }
