@@ -226,7 +226,8 @@ impl Read for Input {
         if let Some((file, stamp)) = self.regular_file()
             && (length == 0 || self.bytes_read > stamp.size())
         {
-            stamp.check(file, self.bytes_read).map_err(io::Error::from)?;
+            // A doubt is harmless here. These very bytes are verified or parsed, and a signer reads them again.
+            let _ = stamp.check(file, self.bytes_read).map_err(io::Error::from)?;
         }
         Ok(length)
     }

@@ -23,4 +23,4 @@ pub(super) use output::{Body, Transaction, is_temporary, is_temporary_of};
 pub(crate) use output::{Notice, Output, Writer};
 pub(crate) use place::{Companion, Place};
 pub(super) use shares::Share;
-pub(crate) use stamp::{FileStamp, changed_while_read};
+pub(crate) use stamp::{FileStamp, Stamped, changed_while_read};

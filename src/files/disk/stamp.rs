@@ -1,8 +1,8 @@
 //! Telling whether a file changed while it was read.
 
 use std::fs::{File, Metadata};
-use std::time::SystemTime;
 
+use super::Share;
 use crate::error::Cause;
 use crate::{Error, Result};
 
@@ -16,6 +16,16 @@ pub(crate) struct FileStamp {
     metadata: Metadata,
     /// A hash of the extended attributes, if they were looked at.
     attributes: Option<u64>,
+}
+
+/// What a stamp says of a file that has kept its size.
+#[derive(PartialEq)]
+#[must_use]
+pub(crate) enum Stamped {
+    Unchanged,
+    /// Its times have changed, but it is on a network share. There the client and the server each give a new
+    /// file their own times, and agree only seconds later. So only the content can tell.
+    InDoubt,
 }
 
 impl FileStamp {
@@ -35,33 +45,36 @@ impl FileStamp {
     }
 
     /// Fails if `file` has changed, or if `bytes_read` is not its size.
-    pub(crate) fn check(&self, file: &File, bytes_read: u64) -> Result<()> {
-        let now = file.metadata()?;
-        self.check_size_and_time(&now, bytes_read)?;
+    pub(crate) fn check(&self, file: &File, bytes_read: u64) -> Result<Stamped> {
         let has_same_attributes = || self.attributes.is_none_or(|before| before == hash_of_attributes(file));
-        if was_backdated(&self.metadata, &now) && has_same_attributes() { Err(changed_while_read()) } else { Ok(()) }
+        self.check_also(file, bytes_read, |now| was_backdated(&self.metadata, now) && has_same_attributes())
+    }
+
+    /// All that is needed where one call has read the whole file.
+    pub(crate) fn check_size_and_time(&self, file: &File, bytes_read: u64) -> Result<Stamped> {
+        self.check_also(file, bytes_read, |_| false)
+    }
+
+    fn check_also(&self, file: &File, bytes_read: u64, shows_change: impl Fn(&Metadata) -> bool) -> Result<Stamped> {
+        let (before, now) = (&self.metadata, file.metadata()?);
+        let has_other_times = now.modified().ok() != before.modified().ok() || shows_change(&now);
+        let is_whole = bytes_read == before.len();
+        if now.len() != before.len() {
+            Err(Error::new(Cause::Unreadable, "the file's size changed while it was being read"))
+        } else if has_other_times {
+            if is_whole && Share::of(file).is_some() { Ok(Stamped::InDoubt) } else { Err(changed_while_read()) }
+        } else if !is_whole {
+            let cause = "the file's reported size is wrong, as happens in /proc";
+            Err(Error::malformed(cause).with_hint("pipe it through cat"))
+        } else {
+            Ok(Stamped::Unchanged)
+        }
     }
 
     /// Whether both are of one file, to which nothing at all happened in between.
     pub(super) fn is_identical_to(&self, other: &Self) -> bool {
         let marks = |file: &Metadata| (file.len(), file.modified().ok(), history(file));
         marks(&self.metadata) == marks(&other.metadata)
-    }
-
-    /// All that is needed where one call has read the whole file.
-    pub(crate) fn check_size_and_time(&self, now: &Metadata, bytes_read: u64) -> Result<()> {
-        let before = &self.metadata;
-        let modified = |metadata: &Metadata| metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
-        if now.len() != before.len() {
-            Err(Error::new(Cause::Unreadable, "the file's size changed while it was being read"))
-        } else if modified(now) != modified(before) {
-            Err(changed_while_read())
-        } else if bytes_read != before.len() {
-            let cause = "the file's reported size is wrong, as happens in /proc";
-            Err(Error::malformed(cause).with_hint("pipe it through cat"))
-        } else {
-            Ok(())
-        }
     }
 }
 

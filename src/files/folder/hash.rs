@@ -12,8 +12,8 @@ use super::options::{Folder, Purpose};
 use super::screening::{Findings, Unfit};
 use super::walk::{Found, State};
 use crate::core::xof::kt256::{self, LEAF_BYTES};
-use crate::files::disk::FileStamp;
-use crate::files::hashing::{FileDigest, fill_at_least, schedule};
+use crate::files::disk::{FileStamp, Stamped, changed_while_read};
+use crate::files::hashing::{FileDigest, fill_at_least, read_start, schedule};
 use crate::files::lists::manifest::Content;
 use crate::{Engine, Result};
 
@@ -79,9 +79,12 @@ impl<'a> Hasher<'a> {
                 Ok((file, stamp)) => {
                     let start = contents.len();
                     let read = read_short(&file, stamp.size() as usize, &mut contents);
-                    match read.and_then(|count| stamp.check_size_and_time(&file.metadata()?, count as u64)) {
+                    match read.and_then(|count| stamp.check_size_and_time(&file, count as u64)) {
                         Err(error) => State::failed(error),
-                        Ok(()) => {
+                        Ok(Stamped::InDoubt) if !still_holds(&file, &contents[start..contents.len() - 1]) => {
+                            State::failed(changed_while_read())
+                        }
+                        Ok(_) => {
                             if let Purpose::Signing(screening) = &self.folder.purpose {
                                 self.note(path, screening.of_content(&contents[start..contents.len() - 1]));
                             }
@@ -126,6 +129,10 @@ impl<'a> Hasher<'a> {
             self.suspects.lock().unwrap_or_else(PoisonError::into_inner).push((path.into(), kind));
         }
     }
+}
+
+fn still_holds(file: &File, content: &[u8]) -> bool {
+    read_start(file, content.len()).is_ok_and(|now| now == content)
 }
 
 /// Appends the content and a zero byte, and returns how much was read. A file that is longer than it

@@ -11,7 +11,7 @@ use super::reading::{At, OnPiece, fill};
 use super::schedule;
 use super::workers::lock;
 use crate::core::xof::kt256::{self, ChainingValue, LEAF_BYTES, Root};
-use crate::files::disk::{FileStamp, Input};
+use crate::files::disk::{FileStamp, Input, Stamped, changed_while_read};
 use crate::{Engine, Result};
 
 /// The 64-byte KT256 hash (RFC 9861) of a file's content. Signatures and manifests cover this digest.
@@ -64,14 +64,19 @@ impl FileDigest {
     /// Pieces are read at offsets and not mapped: a mapped file that shrinks kills the process.
     pub(crate) fn of_regular(file: &File, stamp: &FileStamp, on_piece: OnPiece) -> Result<Self> {
         let size = stamp.size();
-        let digest = hash_at_offsets(size, on_piece, |offset, buffer| {
+        let read_at = |offset, buffer: &mut [u8]| {
             let length = fill(&mut At { file, offset }, buffer)?;
             if length as u64 != (size - offset).min(buffer.len() as u64) {
-                stamp.check(file, offset + length as u64)?;
+                // It fails, and says why.
+                let _ = stamp.check(file, offset + length as u64)?;
             }
             Ok(length)
-        })?;
-        stamp.check(file, size).map(|()| digest)
+        };
+        let digest = hash_at_offsets(size, on_piece, read_at)?;
+        match stamp.check(file, size)? {
+            Stamped::InDoubt if hash_at_offsets(size, &|_, _| Ok(()), read_at)? != digest => Err(changed_while_read()),
+            _ => Ok(digest),
+        }
     }
 
     /// The bytes of the digest.
