@@ -27,6 +27,13 @@ impl Index {
         Self { positions: HashTable::new(), separators, keys: RandomState::new() }
     }
 
+    /// Growing reads every path again, in an order that misses the cache, so a large index starts at its size.
+    pub(super) fn with_capacity(separators: Separators, capacity: usize) -> Result<Self> {
+        let mut index = Self::new(separators);
+        index.positions.try_reserve(capacity, |_| unreachable!("the index is empty")).map_err(out_of_memory)?;
+        Ok(index)
+    }
+
     pub(super) fn find<'a>(&self, path: &[u8], path_at: impl Fn(usize) -> &'a [u8]) -> Option<usize> {
         let Self { positions, separators, keys } = self;
         let is_same = |&other: &u32| separators.components(path_at(other as usize)).eq(separators.components(path));

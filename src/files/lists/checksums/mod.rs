@@ -13,6 +13,7 @@ use std::sync::Arc;
 pub(crate) use entry::ChecksumEntry;
 use entry::Places;
 use index::{Index, out_of_memory};
+use line::Hash;
 
 use super::components::Separators;
 use crate::error::Flaw;
@@ -90,10 +91,11 @@ impl TryFrom<Vec<u8>> for ChecksumList {
 
 /// Finds each path and its checksums, and undoes the escapes where they stand.
 fn read_lines(text: &mut [u8]) -> Result<(Vec<Places>, Index)> {
-    let (mut all, mut by_path) = (Vec::<Places>::new(), Index::new(Separators::Slash));
+    let mut all = Vec::<Places>::new();
+    let mut by_path = Index::with_capacity(Separators::Slash, text.len() / Hash::Sha256.digits())?;
     let (mut start, mut number, mut first_entry) = (0, 0, None);
     while start < text.len() {
-        let end = text[start..].iter().position(|&byte| byte == b'\n').map_or(text.len(), |length| start + length);
+        let end = memchr::memchr(b'\n', &text[start..]).map_or(text.len(), |length| start + length);
         number += 1;
         let malformed = |flaw: Flaw| flaw.of(format_args!("line {number}"));
         if let Some(line) = line::read(text, start..end).map_err(malformed)? {
