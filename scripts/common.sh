@@ -1,18 +1,21 @@
 # shellcheck shell=bash
 # What the scripts that compare with an earlier commit share.
 
+source .ci/common.sh
+
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 # Usage: build_both COMMIT. It gives $scratch the programs `earlier` and `qtesla`.
 build_both() {
   local source
-  source=target/earlier/$(git rev-parse "$1")
+  # Outside the checkout, or Cargo would build it with this commit's .cargo/config.toml.
+  source=$tools/earlier/$(git rev-parse "$1")
   if [ ! -d "$source" ]; then
     mkdir -p "$source"
     git archive "$1" | tar -x -C "$source"
   fi
-  cargo build --release --locked --quiet --manifest-path "$source/Cargo.toml"
+  (cd "$source" && cargo build --release --locked --quiet)
   cargo build --release --locked --quiet
   cp "$source/target/release/qtesla" "$scratch/earlier"
   cp target/release/qtesla "$scratch/qtesla"
