@@ -65,7 +65,7 @@ fn renamed_file_is_refused_with_both_names() {
 fn named_signature_of_a_pipe_needs_a_name_option() {
     let s = Sandbox::new();
     for pipe in ["cat a | qtesla verify -p k.pub -s a.qsig -", "qtesla verify -p k.pub -s a.qsig <(cat a)"] {
-        s.refuses(pipe, 1, "--name").says("--any-name");
+        s.refuses(pipe, 1, "a stream has no name").says("--name").says("--any-name");
         s.ok(&format!("{pipe} --name a; {pipe} --any-name"));
     }
 }
