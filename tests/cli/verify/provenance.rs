@@ -76,6 +76,13 @@ fn key_from_a_pipe_or_with_another_name_outside_the_folder_is_trusted() {
 }
 
 #[test]
+fn key_inside_the_folder_is_found_beside_one_that_has_another_name_outside() {
+    let s = Sandbox::with_folder();
+    s.ok("ln k.pub twin; cp k.pub dist; qtesla sign -k k.key dist");
+    s.refuses("qtesla verify -p twin -p dist/k.pub dist", 2, "dist/k.pub is inside");
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 #[ignore = "needs strace; .ci/run runs it"]
 fn key_whose_folder_cannot_be_told_does_not_pass_as_outside() {
