@@ -23,15 +23,11 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub(super) fn new(separators: Separators) -> Self {
-        Self { positions: HashTable::new(), separators, keys: RandomState::new() }
-    }
-
-    /// Growing reads every path again, in an order that misses the cache, so a large index starts at its size.
+    /// Growing reads every path again, in an order that misses the cache, so an index starts at its size.
     pub(super) fn with_capacity(separators: Separators, capacity: usize) -> Result<Self> {
-        let mut index = Self::new(separators);
-        index.positions.try_reserve(capacity, |_| unreachable!("the index is empty")).map_err(out_of_memory)?;
-        Ok(index)
+        let mut positions = HashTable::new();
+        positions.try_reserve(capacity, |_| unreachable!("the index is empty")).map_err(out_of_memory)?;
+        Ok(Self { positions, separators, keys: RandomState::new() })
     }
 
     pub(super) fn find<'a>(&self, path: &[u8], path_at: impl Fn(usize) -> &'a [u8]) -> Option<usize> {

@@ -81,8 +81,9 @@ impl TryFrom<Vec<u8>> for ChecksumList {
         entries.try_reserve_exact(places.len()).map_err(out_of_memory)?;
         entries.extend(places.into_iter().map(|places| ChecksumEntry::new(Arc::clone(&text), places)));
 
-        let mut by_windows_path = Index::new(Separators::SlashAndBackslash);
-        for (position, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.path().contains(&b'\\')) {
+        let with_backslash = entries.iter().enumerate().filter(|(_, entry)| entry.path().contains(&b'\\'));
+        let mut by_windows_path = Index::with_capacity(Separators::SlashAndBackslash, with_backslash.clone().count())?;
+        for (position, entry) in with_backslash {
             by_windows_path.find_or_add(entry.path(), position, |position| entries[position].path())?;
         }
         Ok(Self { entries, by_path, by_windows_path })
@@ -125,7 +126,7 @@ fn share_checksums(all: &mut [Places], text: &[u8]) -> Result<()> {
     if all.iter().all(Places::has_checksum) {
         return Ok(());
     }
-    let mut strong = Index::new(Separators::SlashAndBackslash);
+    let mut strong = Index::with_capacity(Separators::SlashAndBackslash, all.len())?;
     for (position, places) in all.iter().enumerate().filter(|(_, places)| places.has_checksum()) {
         strong.find_or_add(places.path(text), position, |other| all[other].path(text))?;
     }
